@@ -1,0 +1,1 @@
+//! A debate as Markdown, and back.

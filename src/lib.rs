@@ -1,0 +1,18 @@
+//! The library behind the `debate` command.
+//!
+//! The supported interface is the command line, its JSON output and its MCP tools.
+
+mod artifact;
+mod cli;
+mod engine;
+mod error;
+mod model;
+mod research;
+mod run;
+mod workspace;
+
+#[cfg(test)]
+#[path = "../tests/it/support/server.rs"]
+mod test_server;
+
+pub use cli::main;

@@ -1,0 +1,3 @@
+//! Back ends: a request goes in; a reply, tool calls or "pending" comes out.
+
+pub mod call;

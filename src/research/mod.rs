@@ -1,0 +1,1 @@
+//! Read-only research tools, and quote look-up.

@@ -1,0 +1,1 @@
+//! The driver: gets turns from the engine, runs them and saves the result.

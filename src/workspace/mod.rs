@@ -1,0 +1,1 @@
+//! The user's files: confined access, threads, briefs, agent files and settings.
