@@ -1,0 +1,3 @@
+module example.com/payoutd
+
+go 1.22
