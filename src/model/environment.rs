@@ -1,0 +1,86 @@
+//! The variables that back ends read. It holds keys, so it has no `Debug`.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use super::Provider;
+
+/// Shorter values are placeholders such as `EMPTY`, and removing them would maul ordinary text.
+const SHORTEST_SECRET: usize = 8;
+const SECRET_SUFFIXES: [&str; 4] = ["_API_KEY", "_TOKEN", "_SECRET", "_ACCESS_KEY"];
+
+#[derive(Clone, Default)]
+pub struct Environment {
+    variables: BTreeMap<OsString, OsString>,
+}
+
+impl Environment {
+    /// Takes every variable, because child processes inherit from this snapshot.
+    pub fn from_process() -> Self {
+        std::env::vars_os().collect()
+    }
+
+    /// Replaces the value of every key and token in the environment.
+    pub fn scrub(&self, text: &str) -> String {
+        let mut secrets: Vec<&str> = (self.variables.keys().filter_map(|name| name.to_str()))
+            .filter(|name| SECRET_SUFFIXES.iter().any(|suffix| name.ends_with(suffix)))
+            .filter_map(|name| self.get(name))
+            .filter(|value| value.len() >= SHORTEST_SECRET)
+            .collect();
+        // Longest first, since one key may hold another.
+        secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+        secrets.into_iter().fold(text.to_owned(), |text, secret| text.replace(secret, "[key]"))
+    }
+
+    /// A blank variable counts as unset.
+    pub(super) fn get(&self, name: &str) -> Option<&str> {
+        self.raw(name)?.to_str().map(str::trim).filter(|value| !value.is_empty())
+    }
+
+    /// The provider's key, and the variable that holds it.
+    pub(super) fn key(&self, provider: Provider) -> Option<(&'static str, &str)> {
+        provider.key_variables().iter().find_map(|&variable| Some((variable, self.get(variable)?)))
+    }
+
+    pub(super) fn variables(&self) -> &BTreeMap<OsString, OsString> {
+        &self.variables
+    }
+
+    /// Relative entries of PATH are skipped: they would run a program from the workspace.
+    pub(super) fn find_program(&self, name: &str) -> Option<PathBuf> {
+        let suffixes: &[&str] = if cfg!(windows) { &[".exe", ".cmd"] } else { &[""] };
+        std::env::split_paths(self.raw("PATH")?)
+            .filter(|folder| folder.is_absolute())
+            .flat_map(|folder| suffixes.iter().map(move |suffix| folder.join(format!("{name}{suffix}"))))
+            .find(|path| path.is_file())
+    }
+
+    fn raw(&self, name: &str) -> Option<&OsString> {
+        let is_named = |key: &OsString| if cfg!(windows) { key.eq_ignore_ascii_case(name) } else { key == name };
+        self.variables.iter().find_map(|(key, value)| is_named(key).then_some(value))
+    }
+}
+
+impl<Name: Into<OsString>, Value: Into<OsString>> FromIterator<(Name, Value)> for Environment {
+    fn from_iter<Pairs: IntoIterator<Item = (Name, Value)>>(pairs: Pairs) -> Self {
+        Self { variables: pairs.into_iter().map(|(name, value)| (name.into(), value.into())).collect() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scrubbing_removes_keys_and_spares_other_values() {
+        let environment = Environment::from_iter([
+            ("OPENAI_API_KEY", "first-secret\n"),
+            ("GH_TOKEN", "first-secret-and-more"),
+            ("DEBATE_API_KEY", "none"),
+            ("EDITOR", "plain-value"),
+        ]);
+        let scrubbed = environment.scrub("first-secret, first-secret-and-more, none, plain-value");
+        assert_eq!(scrubbed, "[key], [key], none, plain-value");
+    }
+}
