@@ -181,7 +181,7 @@ impl Roots {
 }
 
 /// The repository around `start`. A home folder kept in git for its dotfiles is nobody's project.
-pub(super) fn git_root(start: &Path) -> Option<&Path> {
+pub fn git_root(start: &Path) -> Option<&Path> {
     let root = start.ancestors().find(|folder| folder.join(".git").exists())?;
     let home = std::env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
     (home.as_deref() != Some(root)).then_some(root)

@@ -1,0 +1,113 @@
+//! Getting one page as text, checking the address at every hop.
+
+use std::time::Duration;
+
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use reqwest::header::{ACCEPT, CONTENT_TYPE, LOCATION};
+use reqwest::{Client, Response};
+use tokio::sync::{OnceCell, oneshot};
+use url::Url;
+
+use super::address::{self, PublicResolver};
+use super::http::{self, Failure};
+use super::{html, seen};
+
+const MAX_REDIRECTS: usize = 5;
+
+#[derive(Debug)]
+pub struct Page {
+    pub text: String,
+    /// The page goes on past the size limit.
+    pub is_cut: bool,
+}
+
+pub struct Fetcher {
+    allow_hosts: Vec<String>,
+    time_limit: Duration,
+    public_client: OnceCell<Client>,
+    allowed_client: OnceCell<Client>,
+}
+
+impl Fetcher {
+    pub fn new(allow_hosts: Vec<String>, time_limit: Duration) -> Self {
+        Self { allow_hosts, time_limit, public_client: OnceCell::new(), allowed_client: OnceCell::new() }
+    }
+
+    pub async fn fetch(&self, url: Url) -> Result<Page, Failure> {
+        let page = async { read_page(self.follow(url).await?).await };
+        tokio::time::timeout(self.time_limit, page).await.map_err(|_| Failure::TooSlow)?
+    }
+
+    async fn follow(&self, mut url: Url) -> Result<Response, Failure> {
+        for _ in 0..=MAX_REDIRECTS {
+            let request = self.client_for(&url).await?.get(url.clone());
+            let response = request.header(ACCEPT, "text/markdown, text/html;q=0.9, */*;q=0.5").send().await?;
+            let Some(location) = response.headers().get(LOCATION).filter(|_| response.status().is_redirection()) else {
+                return Ok(response);
+            };
+            let next = url.join(&String::from_utf8_lossy(location.as_bytes())).ok();
+            url = next.and_then(|next| seen::parse(next.as_str())).ok_or(Failure::BadUrl)?;
+        }
+        Err(Failure::Redirects)
+    }
+
+    async fn client_for(&self, url: &Url) -> Result<&Client, Failure> {
+        if !url.username().is_empty() || url.password().is_some() {
+            return Err(Failure::BadUrl);
+        }
+        // A proxy would resolve names itself, out of the guard's sight.
+        let direct = || http::client().no_proxy();
+        if address::is_allowed(url, &self.allow_hosts) {
+            return Ok(self.allowed_client.get_or_try_init(async || direct().build()).await?);
+        }
+        if address::literal(url).is_some_and(|literal| !address::is_public(literal)) {
+            return Err(Failure::Private);
+        }
+        Ok(self.public_client.get_or_try_init(async || direct().dns_resolver(PublicResolver).build()).await?)
+    }
+}
+
+async fn read_page(response: Response) -> Result<Page, Failure> {
+    let url = response.url().clone();
+    let content_type = response.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
+    let content_type = content_type.unwrap_or_default().to_ascii_lowercase();
+    if response.status().is_success() && !may_be_text(&content_type) {
+        return Err(Failure::NotText);
+    }
+    let body = http::body(response).await?;
+    // A thread of its own has stack enough, and does not hold up the exit when a page outlasts the time limit.
+    let (sender, text) = oneshot::channel();
+    std::thread::Builder::new()
+        .stack_size(html::STACK_BYTES)
+        .spawn(move || sender.send(to_text(&body.bytes, &content_type, &url)))
+        .map_err(|_| Failure::Unreadable)?;
+    Ok(Page { text: text.await.map_err(|_| Failure::Unreadable)??, is_cut: body.is_cut })
+}
+
+fn may_be_text(content_type: &str) -> bool {
+    let media_type = content_type.split(';').next().unwrap_or_default().trim();
+    media_type.is_empty()
+        || media_type.starts_with("text/")
+        || ["json", "xml", "yaml", "toml", "javascript"].iter().any(|kind| media_type.ends_with(kind))
+}
+
+fn to_text(bytes: &[u8], content_type: &str, url: &Url) -> Result<String, Failure> {
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(1024)]).to_ascii_lowercase();
+    let is_html = content_type.contains("html") || content_type.is_empty() && head.contains("<html");
+    let declared = charset(content_type).or_else(|| charset(&head).filter(|_| is_html).map(Encoding::output_encoding));
+    // An incomplete last character only shows that the body was cut.
+    let is_utf8 = || str::from_utf8(bytes).err().is_none_or(|error| error.error_len().is_none());
+    let (text, ..) = declared.unwrap_or_else(|| if is_utf8() { UTF_8 } else { WINDOWS_1252 }).decode(bytes);
+    if is_html {
+        html::to_markdown(&text, url).ok_or(Failure::Unreadable)
+    } else if text.contains('\0') {
+        Err(Failure::NotText)
+    } else {
+        Ok(text.into_owned())
+    }
+}
+
+fn charset(text: &str) -> Option<&'static Encoding> {
+    let label = text.split_once("charset=")?.1.trim_start_matches(['"', '\'']);
+    Encoding::for_label(label.split(['"', '\'', ';', ' ', '>', '/']).next()?.as_bytes())
+}
