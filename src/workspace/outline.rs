@@ -160,7 +160,11 @@ fn join_words(text: &str) -> String {
 
 /// Twelve hex digits of the SHA-256 of the normalised text.
 pub fn fingerprint(markdown: &str) -> String {
-    Sha256::digest(normalise(markdown)).iter().take(6).map(|byte| format!("{byte:02x}")).collect()
+    digest(&normalise(markdown))
+}
+
+pub(super) fn digest(normalised: &str) -> String {
+    Sha256::digest(normalised).iter().take(6).map(|byte| format!("{byte:02x}")).collect()
 }
 
 #[cfg(test)]

@@ -43,7 +43,7 @@ impl Roots {
     }
 
     /// Covers one folder and nothing around it.
-    pub(super) fn only(folder: &Path) -> Result<Roots> {
+    fn only(folder: &Path) -> Result<Roots> {
         Ok(Roots { dirs: vec![real_folder(folder)?], files: Vec::new() })
     }
 
@@ -178,6 +178,13 @@ impl Roots {
         });
         loaded.map_err(|cause| Refusal::from_io(self.shown(path), cause))?
     }
+}
+
+/// Reads one of the user's own files, such as their config, wherever its symlinks lead. Secrets are still refused.
+pub fn read_own(path: &Path) -> Result<Decoded, Refusal> {
+    let real = dunce::canonicalize(path).map_err(|cause| Refusal::from_io(path.display().to_string(), cause))?;
+    let folder = real.parent().unwrap_or(&real).to_path_buf();
+    Roots { dirs: vec![folder], files: Vec::new() }.read(&real)
 }
 
 /// The repository around `start`. A home folder kept in git for its dotfiles is nobody's project.

@@ -1,0 +1,159 @@
+//! The settings from one source, and how each value is read.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use toml::Value;
+
+use crate::engine::plan::{FailOn, Format, Rounds};
+use crate::engine::role::Role;
+use crate::error::{Error, Result};
+
+/// Each is a key in a file and, but for `role_models`, a `DEBATE_*` variable.
+pub const KEYS: [&str; 13] = [
+    "rounds",
+    "format",
+    "specialists",
+    "fail_on",
+    "max_cost",
+    "max_tokens",
+    "model",
+    "role_models",
+    "base_url",
+    "web",
+    "allow_hosts",
+    "searxng_url",
+    "prices",
+];
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Layer {
+    pub rounds: Option<Rounds>,
+    pub format: Option<Format>,
+    /// Empty for none. When unset, the framing turn picks.
+    pub specialists: Option<Vec<String>>,
+    pub fail_on: Option<FailOn>,
+    /// In US dollars.
+    pub max_cost: Option<f64>,
+    pub max_tokens: Option<u64>,
+    pub model: Option<String>,
+    pub role_models: BTreeMap<Role, String>,
+    pub base_url: Option<String>,
+    pub web: Option<bool>,
+    pub allow_hosts: Option<Vec<String>>,
+    pub searxng_url: Option<String>,
+    pub prices: Option<PathBuf>,
+}
+
+/// What a value should have been.
+type Parsed<T> = Result<T, String>;
+
+impl Layer {
+    /// Takes `[ROLE=]PROVIDER[:NAME]`, or several with commas between.
+    pub fn add_model(&mut self, choice: &str) -> Result<()> {
+        choice
+            .split(',')
+            .try_for_each(|one| self.add_one_model(one))
+            .map_err(|hint| Error::input(format!("{choice:?} does not name a model"), hint))
+    }
+
+    /// Variables come as strings, so every value may be one.
+    pub(super) fn set(&mut self, key: &str, value: &Value) -> Parsed<()> {
+        match key {
+            "rounds" => self.rounds = Some(text(value)?.parse().map_err(|rule| format!("The {rule}."))?),
+            "format" => self.format = Some(one_of(value)?),
+            "specialists" => {
+                let names = list(value)?;
+                let is_none = matches!(&names[..], [only] if only.eq_ignore_ascii_case("none"));
+                self.specialists = Some(if is_none { Vec::new() } else { names });
+            }
+            "fail_on" => self.fail_on = Some(one_of(value)?),
+            "max_cost" => {
+                let cost = text(value)?.trim_start_matches('$').parse().ok().filter(|cost| is_cost(*cost));
+                self.max_cost = Some(cost.ok_or(COST_RULE)?);
+            }
+            "max_tokens" => {
+                let count = text(value)?.replace('_', "").parse().ok().filter(|&count| count > 0);
+                self.max_tokens = Some(count.ok_or("Give a whole number above 0, such as 200000.")?);
+            }
+            "model" => list(value)?.iter().try_for_each(|choice| self.add_one_model(choice))?,
+            "role_models" => {
+                for (role, model) in value.as_table().ok_or("Write a table, such as { skeptic = \"openai\" }.")? {
+                    self.add_one_model(&format!("{role}={}", text(model)?))?;
+                }
+            }
+            "base_url" => self.base_url = Some(web_address(value)?),
+            "web" => self.web = Some(switch(value)?),
+            "allow_hosts" => self.allow_hosts = Some(list(value)?),
+            "searxng_url" => self.searxng_url = Some(web_address(value)?),
+            "prices" => self.prices = Some(text(value)?.into()),
+            _ => return Err(format!("The settings are {}.", KEYS.join(", "))),
+        }
+        Ok(())
+    }
+
+    fn add_one_model(&mut self, choice: &str) -> Parsed<()> {
+        let (role, model) = match choice.split_once('=').filter(|(role, _)| !role.contains(':')) {
+            Some((role, model)) => (Some(role.trim()), model.trim()),
+            None => (None, choice.trim()),
+        };
+        if model.is_empty() || model.starts_with(':') {
+            return Err("Write [ROLE=]PROVIDER[:NAME], such as anthropic or skeptic=openai.".into());
+        }
+        match role.map(Role::named) {
+            None => self.model = Some(model.into()),
+            Some(Some(role)) => drop(self.role_models.insert(role, model.into())),
+            Some(None) => return Err(format!("The roles are {}.", Role::ALL.map(Role::name).join(", "))),
+        }
+        Ok(())
+    }
+}
+
+pub(super) const COST_RULE: &str = "Give an amount of US dollars, 0 or more, such as 2.50.";
+
+pub(super) fn is_cost(cost: f64) -> bool {
+    cost.is_finite() && cost >= 0.0
+}
+
+pub(super) fn name_of(choice: &impl ValueEnum) -> String {
+    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}
+
+fn text(value: &Value) -> Parsed<String> {
+    match value {
+        Value::String(text) => Ok(text.trim().to_owned()),
+        Value::Integer(number) => Ok(number.to_string()),
+        Value::Float(number) => Ok(number.to_string()),
+        Value::Boolean(switch) => Ok(switch.to_string()),
+        other => Err(format!("Give a single value here, not this {}.", other.type_str())),
+    }
+}
+
+fn list(value: &Value) -> Parsed<Vec<String>> {
+    let items = match value {
+        Value::String(text) => text.split(',').map(|item| item.trim().to_owned()).collect(),
+        Value::Array(items) if items.iter().all(Value::is_str) => items.iter().map(text).collect::<Parsed<Vec<_>>>()?,
+        _ => return Err("Give a name in quotes, or a list such as [\"one\", \"two\"].".into()),
+    };
+    Ok(items.into_iter().filter(|item| !item.is_empty()).collect())
+}
+
+fn one_of<T: ValueEnum>(value: &Value) -> Parsed<T> {
+    T::from_str(&text(value)?.replace(['_', ' '], "-"), true)
+        .map_err(|_| format!("Use one of {}.", T::value_variants().iter().map(name_of).collect::<Vec<_>>().join(", ")))
+}
+
+fn switch(value: &Value) -> Parsed<bool> {
+    match text(value)?.to_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Ok(true),
+        "false" | "no" | "off" | "0" => Ok(false),
+        _ => Err("Use true or false.".into()),
+    }
+}
+
+fn web_address(value: &Value) -> Parsed<String> {
+    let address = text(value)?;
+    let is_web = url::Url::parse(&address).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
+    is_web.then_some(address).ok_or_else(|| "Give an address that starts with http:// or https://.".into())
+}
