@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 use sha2::{Digest, Sha256};
+use unicode_normalization::UnicodeNormalization;
 
 use super::front_matter;
 
@@ -27,8 +28,6 @@ const REFORMATTED_CODE: &[&str] = &[
     "graphql",
     "html",
     "vue",
-    "md",
-    "markdown",
 ];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -75,7 +74,7 @@ pub fn headings(text: &str) -> Vec<Heading> {
 /// A title's words in lowercase, for comparing: `🎯 Next Steps:` gives `next steps`, `Author’s` gives `author's`.
 pub fn heading_key(title: &str) -> String {
     let is_shortcode = |word: &&str| word.len() > 2 && word.starts_with(':') && word.ends_with(':');
-    let title = title.to_lowercase().replace('’', "'");
+    let title = title.nfc().collect::<String>().to_lowercase().replace('’', "'");
     // U+2139, the information emoji, counts as a letter. A keycap emoji starts with a digit.
     let is_separator = |c: char| !(c.is_alphanumeric() || c == '\'') || c == 'ℹ';
     let words = title.split_whitespace().filter(|word| !is_shortcode(word) && !word.ends_with('\u{20e3}'));
@@ -97,12 +96,10 @@ pub fn normalise(markdown: &str) -> String {
     let mut words = String::with_capacity(markdown.len());
     let mut links = Vec::new();
     let mut block_start = 0;
-    let mut is_reformatted = false;
+    let mut code_filter: Option<fn(&char) -> bool> = None;
     for event in parser(markdown) {
         match event {
-            Event::Text(code) if is_reformatted => {
-                words.extend(code.chars().filter(|&c| !c.is_whitespace() && !"\"';,()".contains(c)));
-            }
+            Event::Text(code) if let Some(survives) = code_filter => words.extend(code.chars().filter(survives)),
             Event::Code(code) => words.push_str(code.trim()),
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => words.push_str(&text),
             Event::Start(Tag::Emphasis | Tag::Strong) | Event::End(TagEnd::Emphasis | TagEnd::Strong) => {}
@@ -119,8 +116,7 @@ pub fn normalise(markdown: &str) -> String {
                 }
             }
             Event::Start(tag) => {
-                is_reformatted = matches!(&tag, Tag::CodeBlock(CodeBlockKind::Fenced(info))
-                    if info.split_whitespace().next().is_some_and(|language| REFORMATTED_CODE.contains(&language)));
+                code_filter = surviving_prettier(&tag);
                 words.push(' ');
                 block_start = words.len();
             }
@@ -130,7 +126,7 @@ pub fn normalise(markdown: &str) -> String {
                     let title = words[block_start..].trim_end_matches(|c| ".,;:!。，；：！".contains(c));
                     words.truncate(block_start + title.len());
                 }
-                is_reformatted = false;
+                code_filter = None;
                 words.push(' ');
             }
             _ => words.push(' '),
@@ -139,11 +135,21 @@ pub fn normalise(markdown: &str) -> String {
     join_words(&words)
 }
 
+/// Which characters outlast Prettier, in a fence whose code it rewrites.
+fn surviving_prettier(tag: &Tag) -> Option<fn(&char) -> bool> {
+    let Tag::CodeBlock(CodeBlockKind::Fenced(info)) = tag else { return None };
+    match info.split_whitespace().next()? {
+        "md" | "markdown" => Some(|c| c.is_alphanumeric()),
+        language if REFORMATTED_CODE.contains(&language) => Some(|&c| !c.is_whitespace() && !"\"';,()".contains(c)),
+        _ => None,
+    }
+}
+
 /// Drops the marks that formatters escape, swap or repair, and the spaces that wrapping adds to unspaced scripts.
 fn join_words(text: &str) -> String {
     let is_unspaced =
         |c: char| matches!(c, '\u{2e80}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{ff00}'..='\u{ffef}');
-    let text = text.replace(['*', '_', '\\'], "").replace("~~", "~");
+    let text = text.nfc().filter(|c| !matches!(c, '*' | '_' | '\\')).collect::<String>().replace("~~", "~");
     let mut joined = String::with_capacity(text.len());
     for word in text.split_whitespace().map(|word| word.trim_start_matches('#')) {
         if word.is_empty() || word == "$" {
@@ -204,6 +210,8 @@ mod tests {
             ("see https://example.com/_a_/b, me@example.com", "see <https://example.com/_a_/b>, <me@example.com>"),
             ("Title:\n===", "# Title"),
             ("#Title", "# Title"),
+            ("cafe\u{301}", "café"),
+            ("```md\n|a|\n|-|\n```", "```md\n| a   |\n| --- |\n```"),
             ("so ** bold **. [ a ](b)", "so **bold**. [a](b)"),
             ("```js\nf({a:'b'})\n```", "```js\nf({ a: \"b\" });\n```"),
             ("```sh\n$ make\n```", "    make"),

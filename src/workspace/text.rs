@@ -86,6 +86,17 @@ pub fn with_lf(text: &str) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() }
 }
 
+/// Without what pasting brings along: a web page's no-break spaces, which break markup, and a terminal's colours.
+pub(super) fn without_paste_marks(text: &str) -> String {
+    let mut pieces = text.split("\u{1b}[");
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let after_code = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix('m');
+        plain.extend(after_code.map_or(["[", piece], |rest| ["", rest]));
+    }
+    plain.replace('\u{a0}', " ")
+}
+
 fn decode_eight_bit(bytes: &[u8]) -> (Cow<'_, str>, Encoding) {
     if let Ok(text) = std::str::from_utf8(bytes) {
         return (text.into(), Encoding::Utf8);

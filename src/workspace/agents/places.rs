@@ -7,8 +7,10 @@ use walkdir::WalkDir;
 
 use super::file::{Agent, Parsed, stem_of};
 use crate::workspace::Workspace;
+use crate::workspace::front_matter::body_of;
 use crate::workspace::roots::{self, Refusal};
 use crate::workspace::settings::UserDirs;
+use crate::workspace::text::without_paste_marks;
 
 const IN_PROJECT: [&str; 6] =
     [".claude/agents", ".codex/agents", ".gemini/agents", ".github/agents", ".opencode/agents", ".opencode/agent"];
@@ -123,7 +125,7 @@ impl Search<'_> {
                 Agent::from_toml(&text, &stem, &shown)
             } else if super::role_named(&stem).is_some() {
                 // The file's name already says what it is, so it needs no front matter.
-                Agent::new(None, None, crate::workspace::front_matter::body_of(&text), &stem, &shown)
+                Agent::new(None, None, body_of(&text), &stem, &shown)
             } else {
                 Agent::from_markdown(&text, &stem, &shown)
             }
@@ -183,7 +185,7 @@ impl Search<'_> {
 
     fn read(&self, file: &Path, owner: &Owner) -> Result<String, Refusal> {
         let decoded = if *owner == Owner::Project { self.workspace.roots.read(file) } else { roots::read_own(file) };
-        decoded.map(|decoded| decoded.text)
+        decoded.map(|decoded| without_paste_marks(&decoded.text))
     }
 
     fn shown(&self, file: &Path, owner: &Owner) -> String {

@@ -55,10 +55,11 @@ pub fn in_force(roots: &Roots, thread: &Thread, unread: &mut Vec<(PathBuf, Refus
     let is_indexed = indexed.is_some();
     let mut decisions = Vec::new();
     for path in indexed.unwrap_or_else(|| files_in(&thread.dir.join("decisions"))) {
-        match roots.read(&path) {
+        match super::read(roots, &path) {
+            Ok(file) if file.trim().is_empty() => {}
             Ok(file) => {
-                check_source(&file.text, &roots.relative(&path))?;
-                let (text, status) = read(&file.text);
+                check_source(&file, &roots.relative(&path))?;
+                let (text, status) = text_and_status(&file);
                 if is_indexed || !is_retired(&status) {
                     decisions.push(Decision { path, text });
                 }
@@ -114,8 +115,7 @@ fn is_retired(status: &str) -> bool {
     heading_key(status).split(' ').next().is_some_and(|word| RETIRED.contains(&word))
 }
 
-/// The decision's text and its status.
-fn read(file: &str) -> (String, String) {
+fn text_and_status(file: &str) -> (String, String) {
     let front = FrontMatter::of(file);
     let fields = front.map(|front| front.fields()).unwrap_or_default();
     let body = front.map_or(file, |front| front.body);

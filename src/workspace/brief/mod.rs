@@ -22,7 +22,7 @@ use self::topic::Topic;
 use super::front_matter::{FrontMatter, body_of};
 use super::outline::{self, heading_key, line_of, normalise, one_line};
 use super::roots::{Refusal, Roots, holds_private_key};
-use super::text::with_lf;
+use super::text::{with_lf, without_paste_marks};
 use super::{Schema, Thread, Workspace};
 use crate::error::{Error, Result};
 
@@ -50,7 +50,7 @@ impl Brief {
     pub fn from_thread(workspace: &Workspace, thread: &Thread) -> Result<Brief> {
         let roots = &workspace.roots;
         let mut sources = vec![roots.relative(&thread.readme)];
-        let file = roots.read(&thread.readme)?.text;
+        let file = read(roots, &thread.readme)?;
         check_source(&file, &sources[0])?;
         if thread.schema == Schema::Unknown {
             return Err(Error::input(
@@ -76,12 +76,12 @@ impl Brief {
         let mut parts = vec![format!("# {title}"), sections];
 
         let memory = thread.dir.join("memory.md");
-        match roots.read(&memory) {
-            Ok(file) if !file.text.trim().is_empty() => {
+        match read(roots, &memory) {
+            Ok(file) if !file.trim().is_empty() => {
                 let source = roots.relative(&memory);
-                check_source(&file.text, &source)?;
-                gaps.scan(roots, &memory, &file.text);
-                parts.push(format!("## Standing context ({source})\n\n{}", file.text.trim()));
+                check_source(&file, &source)?;
+                gaps.scan(roots, &memory, &file);
+                parts.push(format!("## Standing context ({source})\n\n{}", file.trim()));
                 sources.push(source);
             }
             Ok(_) | Err(Refusal::NotFound(_)) => {}
@@ -108,7 +108,7 @@ impl Brief {
 
     /// Any text file, whole. `roots` must allow it: see [`Roots::with_file`].
     pub fn from_file(roots: &Roots, path: &Path) -> Result<Brief> {
-        let text = roots.read(path)?.text;
+        let text = read(roots, path)?;
         let (path, source) = (roots.resolve(path)?, roots.relative(path));
         check_source(&text, &source)?;
         let body = body_of(&text);
@@ -133,7 +133,7 @@ impl Brief {
 
     /// A proposal that was typed or piped in.
     pub fn from_text(text: &str) -> Result<Brief> {
-        let text = with_lf(text.trim_start_matches('\u{feff}'));
+        let text = without_paste_marks(&with_lf(text.trim_start_matches('\u{feff}')));
         check_source(&text, "the proposal")?;
         if !text.contains(char::is_alphanumeric) {
             return Err(Error::input("the proposal is empty", "Say in a sentence or two what you propose, and why."));
@@ -143,7 +143,7 @@ impl Brief {
 
     /// Adds text that informs the debate but is no part of the proposal.
     pub fn with_context(mut self, label: &str, text: &str) -> Result<Brief> {
-        let text = with_lf(text);
+        let text = without_paste_marks(&with_lf(text));
         check_source(&text, label)?;
         if text.trim().is_empty() {
             self.warnings.push(format!("The context from {label} is empty."));
@@ -165,6 +165,10 @@ impl Brief {
             unseen: gaps.unseen(),
         })
     }
+}
+
+fn read(roots: &Roots, path: &Path) -> Result<String, Refusal> {
+    roots.read(path).map(|file| without_paste_marks(&file.text))
 }
 
 fn is_filled_in(readme: &Readme) -> bool {

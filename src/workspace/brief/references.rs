@@ -38,6 +38,14 @@ impl Gaps {
                 Event::Code(code) if !in_link_or_code && (is_on_disk(&code) || is_source_file(without_line(&code))) => {
                     paths.insert(without_line(&code).to_owned());
                 }
+                Event::Text(line)
+                    if is_on_disk(line.trim())
+                        && !line.trim().contains(char::is_whitespace)
+                        && line.ends_with('\n') =>
+                {
+                    // A code block that holds only a path.
+                    paths.insert(line.trim().to_owned());
+                }
                 Event::Text(text) if !in_link_or_code => {
                     let words = text.split_whitespace().map(|word| word.trim_start_matches(['(', '"']));
                     let words = words.map(|word| word.trim_end_matches(['.', ',', ';', ':', ')', '"', '?', '!']));

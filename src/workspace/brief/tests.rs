@@ -34,6 +34,10 @@ and takes nine seconds.
 - **Systems**:
 - **Constraints**: One small server
 
+## Desired State
+
+An index.
+
 ## Notes
 
 <!-- anything else -->
@@ -70,14 +74,16 @@ fn quick_resume_leads_and_filler_is_gone() {
     let brief = edited(&[]);
     let expected = "# Search index\n\n## Quick Resume\n\n**Current focus**: Size the index\n\n**Next steps**:\n\n\
         - [ ] Load test\n\n**Recent progress**: Picked an engine.\n\n## Problem\n\nSearch scans every row,\n\
-        and takes nine seconds.\n\n## Existing Infrastructure\n\n- **Constraints**: One small server\n";
+        and takes nine seconds.\n\n## Existing Infrastructure\n\n- **Constraints**: One small server\n\n\
+        ## Desired State\n\nAn index.\n";
     assert_eq!((brief.title.as_str(), brief.text.as_str()), ("Search index", expected));
     assert_eq!(brief.sources, ["threads/t/README.md"]);
 }
 
 #[test]
 fn heading_styles_give_the_same_brief() {
-    let styles: [&[(&str, &str)]; 6] = [
+    let styles: [&[(&str, &str)]; 7] = [
+        &[("## ", "##\u{a0}"), ("nine", "\u{1b}[1;32mnine\u{1b}[0m")],
         &[("\n## ", "\n# ")],
         &[("\n## ", "\n#### ")],
         &[("## Quick Resume", "Quick Resume\n---"), ("## Problem", "Problem\n===")],
@@ -136,7 +142,9 @@ fn the_fingerprint_follows_only_the_proposal() {
     for edit in changed {
         assert_ne!(edited(&[edit]).fingerprint, edited(&[]).fingerprint, "{edit:?}");
     }
-    let only_focus = |focus| brief_of(&format!("## Quick Resume\n**Current focus**: {focus}")).unwrap().fingerprint;
+    let only_focus = |focus| {
+        brief_of(&format!("## Problem\nSlow.\n## Quick Resume\n**Current focus**: {focus}")).unwrap().fingerprint
+    };
     assert_ne!(only_focus("Use SQLite"), only_focus("Use Postgres"));
 }
 

@@ -20,11 +20,11 @@ impl Topic {
     pub fn of_section(key: &str) -> Option<Topic> {
         Some(match key {
             _ if is_quick_resume(key) => Topic::Proposal,
-            "problem" | "proposal" | "desired state" | "about" => Topic::Proposal,
+            "proposal" | "desired state" | "about" => Topic::Proposal,
             "current state" | "existing infrastructure" | "open questions" | "resolved questions" | "notes" => {
                 Topic::Background
             }
-            "decisions" => Topic::Background,
+            "problem" | "decisions" => Topic::Background,
             "status" | "current status" | "progress" => Topic::Progress,
             "resources" => Topic::Resources,
             _ => return Topic::of_field(key).filter(|&topic| topic != Topic::Header),

@@ -17,7 +17,7 @@ use self::layer::{KEYS, name_of};
 use super::Workspace;
 use super::outline::line_of;
 use super::roots::{self, Refusal};
-use super::text::Decoded;
+use super::text::{Decoded, without_paste_marks};
 use crate::engine::plan::{FailOn, Format, Rounds};
 use crate::engine::role::Role;
 use crate::error::{Error, Result};
@@ -180,7 +180,7 @@ fn from_variables(variable: impl Fn(&str) -> Option<OsString>) -> Result<Layer> 
 fn from_file(file: Result<Decoded, Refusal>, name: &str, allowed: &[&str]) -> Result<Layer> {
     let text = match file {
         Err(Refusal::NotFound(_)) => return Ok(Layer::default()),
-        file => file?.text,
+        file => without_paste_marks(&file?.text),
     };
     let at = |offset: usize, problem: &str| format!("{name}:{}: {problem}", line_of(&text, offset));
     let table: BTreeMap<Spanned<String>, Value> = toml::from_str(&text).map_err(|cause| {
