@@ -55,6 +55,16 @@ struct Entry {
     max_output_tokens: Option<u64>,
 }
 
+impl Entry {
+    fn over(self, under: Self) -> Self {
+        Self {
+            price: self.price.or(under.price),
+            context_tokens: self.context_tokens.or(under.context_tokens),
+            max_output_tokens: self.max_output_tokens.or(under.max_output_tokens),
+        }
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct CatalogFile {
@@ -85,7 +95,9 @@ impl Catalog {
 
     pub fn describe(&self, spec: &ModelSpec) -> Profile {
         let spec = ModelSpec { provider: spec.provider, name: self.name(spec).map(String::from) };
-        let entry = self.models.get(&spec).copied().unwrap_or_default();
+        let listed = |spec: &ModelSpec| self.models.get(spec).copied().unwrap_or_default();
+        // An entry for a bare provider covers all its models.
+        let entry = listed(&spec).over(listed(&spec.provider.into()));
         let runs_here = matches!(spec.provider, Provider::Ollama | Provider::Local)
             && !spec.name.as_deref().is_some_and(|name| name.ends_with("cloud"));
         let usual_output = match spec.provider {
@@ -123,9 +135,7 @@ impl Catalog {
                 return Err(invalid(&format!("the limits of {label} must be above zero")));
             }
             let old = self.models.entry(label.parse().map_err(|why| invalid(&why))?).or_default();
-            old.price = new.price.or(old.price);
-            old.context_tokens = new.context_tokens.or(old.context_tokens);
-            old.max_output_tokens = new.max_output_tokens.or(old.max_output_tokens);
+            *old = new.over(*old);
         }
         Ok(())
     }
@@ -184,6 +194,12 @@ mod tests {
         let text = "defaults.openai = 'gpt-6-luna'\nmodels.'openai:gpt-6-luna'.max_output_tokens = 99";
         let built_in = describe(&Catalog::load(None).unwrap(), "openai:gpt-6-luna");
         assert_eq!(describe(&with_override(text).unwrap(), "openai"), Profile { max_output_tokens: 99, ..built_in });
+    }
+
+    #[test]
+    fn an_entry_for_a_provider_covers_its_models() {
+        let catalog = with_override("models.compatible.price = { input = 0, output = 0 }").unwrap();
+        assert_eq!(describe(&catalog, "compatible:any").price, Some(Price::default()));
     }
 
     #[test]

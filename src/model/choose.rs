@@ -1,6 +1,14 @@
 //! The model to use when the user has named none.
 
+use std::time::Duration;
+
+use super::agent::Agent;
+use super::ollama::{self, Api};
 use super::{Environment, ModelSpec, Provider};
+
+const LOGIN_CHECKS: [(Provider, [&str; 2]); 2] =
+    [(Provider::Claude, ["auth", "status"]), (Provider::Codex, ["login", "status"])];
+const OLLAMA_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Also returns why, as a phrase such as "ANTHROPIC_API_KEY is set".
 pub async fn choose(environment: &Environment) -> (ModelSpec, String) {
@@ -10,6 +18,18 @@ pub async fn choose(environment: &Environment) -> (ModelSpec, String) {
         {
             return (provider.into(), format!("{variable} is set"));
         }
+    }
+    for (provider, arguments) in LOGIN_CHECKS {
+        if let Ok(agent) = Agent::find(provider, environment)
+            && agent.probe(&arguments).await.is_ok()
+        {
+            return (provider.into(), format!("{provider} is logged in"));
+        }
+    }
+    if let Ok(api) = Api::at(&ollama::address(environment), OLLAMA_TIMEOUT)
+        && let Ok(Ok(name @ Some(_))) = tokio::time::timeout(OLLAMA_TIMEOUT, api.newest_model()).await
+    {
+        return (ModelSpec { provider: Provider::Ollama, name }, "Ollama is running".into());
     }
     (Provider::Local.into(), "no key, logged-in coding agent or running Ollama was found".into())
 }

@@ -1,17 +1,27 @@
 //! Back ends: a request goes in; a reply, tool calls or "pending" comes out.
 
+mod agent;
 mod attempt;
+mod bridge;
 pub mod call;
 mod catalog;
+mod child;
 mod choose;
 mod classify;
+mod claude;
+mod codex;
 mod compatible;
 mod environment;
 mod error;
 mod hosted;
 mod http;
+mod local;
+mod ollama;
 mod retry;
 mod spec;
+#[cfg(test)]
+mod tests;
+mod tiny;
 
 use std::path::Path;
 
@@ -23,8 +33,12 @@ pub use error::ModelError;
 pub use spec::{ModelSpec, Provider};
 
 use attempt::{Attempt, Completion};
+use child::Tethered;
+use claude::Claude;
+use codex::Codex;
 use compatible::Compatible;
 use hosted::Hosted;
+use ollama::{Api, Ollama};
 use retry::Patience;
 
 pub struct Setup<'a> {
@@ -63,13 +77,44 @@ impl Default for Traits {
 enum Backend {
     Hosted(Hosted),
     Compatible(Compatible),
+    Ollama(Ollama),
+    Local { ollama: Ollama, _server: Box<Tethered> },
+    Claude(Claude),
+    Codex(Codex),
 }
 
 impl Backend {
+    async fn connect(spec: &ModelSpec, setup: &Setup<'_>, patience: Patience) -> Result<Option<Self>, ModelError> {
+        let (provider, name) = (spec.provider, setup.catalog.name(spec));
+        // A server on a laptop is silent for minutes while it reads a prompt, so only hosted ones can stall.
+        let Patience { total, stall, .. } = patience;
+        Ok(Some(match provider {
+            Provider::Anthropic | Provider::OpenAi | Provider::Gemini | Provider::DeepSeek => {
+                Self::Hosted(Hosted::connect(provider, name.unwrap_or_default(), setup, stall)?)
+            }
+            Provider::OpenRouter => Self::Compatible(Compatible::connect(provider, name, setup, stall).await?),
+            Provider::Compatible => Self::Compatible(Compatible::connect(provider, name, setup, total).await?),
+            Provider::Ollama => {
+                let address = setup.base_url.map_or_else(|| ollama::address(setup.environment), String::from);
+                Self::Ollama(Ollama::connect(Api::at(&address, total)?, name, setup.catalog).await?)
+            }
+            Provider::Local => {
+                let (server, api) = local::start(setup, patience).await?;
+                Self::Local { ollama: local::prepare(api, spec, setup, patience).await?, _server: Box::new(server) }
+            }
+            Provider::Claude => Self::Claude(Claude::connect(name, setup.environment, total)?),
+            Provider::Codex => Self::Codex(Codex::connect(name, setup.environment, total).await?),
+            Provider::Relay => return Ok(None),
+        }))
+    }
+
     async fn attempt(&self, attempt: Attempt<'_>) -> Result<Completion, ModelError> {
         match self {
             Self::Hosted(hosted) => hosted.attempt(&attempt).await,
             Self::Compatible(compatible) => compatible.attempt(&attempt).await,
+            Self::Ollama(ollama) | Self::Local { ollama, .. } => ollama.attempt(&attempt).await,
+            Self::Claude(claude) => claude.attempt(&attempt).await,
+            Self::Codex(codex) => codex.attempt(&attempt).await,
         }
     }
 }
@@ -86,35 +131,18 @@ pub struct Model {
 
 impl Model {
     pub async fn connect(spec: &ModelSpec, setup: &Setup<'_>) -> Result<Self, ModelError> {
-        Self::open(spec, setup).await.map_err(|error| error.cleaned(|text| setup.environment.scrub(text)))
-    }
-
-    async fn open(spec: &ModelSpec, setup: &Setup<'_>) -> Result<Self, ModelError> {
         let patience = Patience::from_environment(setup.environment)?;
-        let (provider, name) = (spec.provider, setup.catalog.name(spec));
-        let describe = |name: &str| setup.catalog.describe(&ModelSpec { provider, name: Some(name.into()) });
-        let (mut profile, traits) = (setup.catalog.describe(spec), Traits::default());
-        let backend = match provider {
-            Provider::Anthropic | Provider::OpenAi | Provider::Gemini | Provider::DeepSeek => {
-                Some(Backend::Hosted(Hosted::connect(provider, name.unwrap_or_default(), setup, patience.stall)?))
+        let backend = Backend::connect(spec, setup, patience).await;
+        let backend = backend.map_err(|error| error.cleaned(|text| setup.environment.scrub(text)))?;
+        let (profile, traits) = match &backend {
+            Some(Backend::Ollama(ollama) | Backend::Local { ollama, .. }) => {
+                (ollama.profile.clone(), ollama.traits.clone())
             }
-            Provider::OpenRouter => {
-                Some(Backend::Compatible(Compatible::connect(provider, name, setup, patience.stall).await?))
+            Some(Backend::Compatible(server)) => {
+                let found = ModelSpec { provider: spec.provider, name: Some(server.name.clone()) };
+                (setup.catalog.describe(&found), Traits::default())
             }
-            // A server on a laptop may be silent for minutes while it reads the prompt.
-            Provider::Compatible => {
-                let compatible = Compatible::connect(provider, name, setup, patience.total).await?;
-                let named = describe(&compatible.name);
-                profile = Profile { price: named.price.or(profile.price), ..named };
-                Some(Backend::Compatible(compatible))
-            }
-            Provider::Relay => None,
-            _ => {
-                return Err(ModelError::setup(
-                    format!("this build has no {provider} back end"),
-                    "Choose another --model.",
-                ));
-            }
+            _ => (setup.catalog.describe(spec), Traits::default()),
         };
         Ok(Self { backend, profile, traits, patience, environment: setup.environment.clone() })
     }
