@@ -80,7 +80,9 @@ impl Completion {
 pub fn fault_of_stop(reason: &str) -> Option<ModelError> {
     let told = || format!("it stopped with {reason}");
     match reason.to_lowercase().as_str() {
-        "length" | "max_tokens" | "incomplete" | "model_length" | "continuation" => Some(ModelError::Cut),
+        "length" | "max_tokens" | "max_output_tokens" | "incomplete" | "model_length" | "continuation" => {
+            Some(ModelError::Cut)
+        }
         "model_context_window_exceeded" => Some(ModelError::Overflow { prompt_tokens: 0, limit: None }),
         "refusal"
         | "content_filter"

@@ -19,6 +19,7 @@ const QUOTA: &[&str] = &[
     "usage_limit",
     "usage limit",
     "perday",
+    "per-day",
 ];
 const AUTH: &[&str] = &[
     "api_key_invalid",

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::agent::{self, Agent, Session};
-use super::attempt::{Attempt, Completion};
+use super::attempt::{Attempt, Completion, fault_of_stop};
 use super::bridge::SERVER_NAME;
 use super::classify::Failure;
 use super::{Environment, ModelError, Provider, Usage};
@@ -154,7 +154,10 @@ fn take(event: &Value, attempt: &Attempt<'_>, text: &mut String) -> Result<Optio
         }
         ("turn.failed", _) => {
             let body = event["error"]["message"].as_str().unwrap_or_default();
-            return Err(Failure { status: status_in(body), body, wait: None }.classify(Provider::Codex));
+            let stopped =
+                body.split_once("Incomplete response returned, reason: ").and_then(|(_, why)| fault_of_stop(why));
+            let failure = Failure { status: status_in(body), body, wait: None };
+            return Err(stopped.unwrap_or_else(|| failure.classify(Provider::Codex)));
         }
         _ => {}
     }

@@ -23,10 +23,19 @@ impl Environment {
 
     /// Replaces the value of every key and token in the environment.
     pub fn scrub(&self, text: &str) -> String {
+        self.without_secrets(text, SHORTEST_SECRET)
+    }
+
+    /// A server's complaint may repeat the key, so there even a short one goes.
+    pub(super) fn scrub_complaint(&self, text: &str) -> String {
+        self.without_secrets(text, SHORTEST_SECRET / 2)
+    }
+
+    fn without_secrets(&self, text: &str, shortest: usize) -> String {
         let mut secrets: Vec<&str> = (self.variables.keys().filter_map(|name| name.to_str()))
             .filter(|name| SECRET_SUFFIXES.iter().any(|suffix| name.ends_with(suffix)))
             .filter_map(|name| self.get(name))
-            .filter(|value| value.len() >= SHORTEST_SECRET)
+            .filter(|value| value.len() >= shortest)
             .collect();
         // Longest first, since one key may hold another.
         secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
@@ -82,5 +91,6 @@ mod tests {
         ]);
         let scrubbed = environment.scrub("first-secret, first-secret-and-more, none, plain-value");
         assert_eq!(scrubbed, "[key], [key], none, plain-value");
+        assert_eq!(environment.scrub_complaint("bad key: none"), "bad key: [key]");
     }
 }

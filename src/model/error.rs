@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Provider;
+use super::{Environment, Provider};
 use crate::error::Error;
 
 const GO_ON: &str = "then run the same command to go on.";
@@ -70,7 +70,7 @@ impl ModelError {
     }
 
     /// Makes the other side's words safe to show: no keys, no control characters, one short line.
-    pub(super) fn cleaned(mut self, scrub: impl Fn(&str) -> String) -> Self {
+    pub(super) fn cleaned(mut self, environment: &Environment) -> Self {
         match &mut self {
             Self::Setup { reason, .. }
             | Self::Auth { reason, .. }
@@ -83,7 +83,7 @@ impl ModelError {
             | Self::Unreachable(reason)
             | Self::Broken(reason)
             | Self::Program(reason) => {
-                let scrubbed = scrub(reason).replace(char::is_control, " ");
+                let scrubbed = environment.scrub_complaint(reason).replace(char::is_control, " ");
                 *reason = scrubbed.split_whitespace().collect::<Vec<_>>().join(" ");
                 if let Some((end, _)) = reason.char_indices().nth(LONGEST_REASON) {
                     reason.replace_range(end.., "...");

@@ -78,7 +78,7 @@ pub async fn prepare(api: Api, spec: &ModelSpec, setup: &Setup<'_>, patience: Pa
         match pull(&api, name, setup).await {
             Ok(()) => {}
             Err(error) if spec.name.is_none() => {
-                let error = error.cleaned(|text| setup.environment.scrub(text));
+                let error = error.cleaned(setup.environment);
                 setup.console.note(&format!("Could not download {name}: {error}. Trying {}.", tiny::REPOSITORY));
                 caveat = format!("{name} could not be downloaded. {caveat}");
                 name = tiny::NAME;

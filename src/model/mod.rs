@@ -133,7 +133,7 @@ impl Model {
     pub async fn connect(spec: &ModelSpec, setup: &Setup<'_>) -> Result<Self, ModelError> {
         let patience = Patience::from_environment(setup.environment)?;
         let backend = Backend::connect(spec, setup, patience).await;
-        let backend = backend.map_err(|error| error.cleaned(|text| setup.environment.scrub(text)))?;
+        let backend = backend.map_err(|error| error.cleaned(setup.environment))?;
         let (profile, traits) = match &backend {
             Some(Backend::Ollama(ollama) | Backend::Local { ollama, .. }) => {
                 (ollama.profile.clone(), ollama.traits.clone())
@@ -170,7 +170,7 @@ impl Model {
                 prompt_tokens: if prompt_tokens == 0 { estimate } else { prompt_tokens },
                 limit: limit.or(context),
             },
-            other => other.cleaned(|text| self.environment.scrub(text)),
+            other => other.cleaned(&self.environment),
         };
         self.patience.persist(request, caller, attempt, explain).await
     }
