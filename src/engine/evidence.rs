@@ -1,6 +1,10 @@
 //! Quotes that speakers cite, and what looking them up showed.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
+
+use super::line::Line;
 
 /// A quote as a speaker gave it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,4 +44,54 @@ pub enum Mark {
     NotFound,
     /// With the reason.
     NotChecked(String),
+}
+
+impl Evidence {
+    /// With every text on one line, as it reads back from an artifact.
+    pub fn tidied(self, clean: &dyn Fn(&str) -> String) -> Self {
+        let line = |text: &str| Line::new(&clean(text)).to_string();
+        // The name ends where the quote starts, so it cannot hold a quotation mark.
+        let named = |name: &str| match line(&name.replace(['"', '“', '”', '`'], "'")) {
+            name if name.is_empty() => Source::Named("no source".into()),
+            name => Source::Named(name),
+        };
+        let source = match self.source {
+            Source::Named(name) => named(&name),
+            Source::File { path, line: None } if self.mark != Mark::Found => named(&path),
+            Source::Page { url } if line(&url) != url || url.contains([' ', '<', '>', '"']) => named(&url),
+            source => source,
+        };
+        let mark = match self.mark {
+            Mark::NotChecked(why) => Mark::NotChecked(line(&why)),
+            mark => mark,
+        };
+        Self { source, quote: line(&self.quote), mark }
+    }
+}
+
+impl fmt::Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} \"{}\" ({})", self.source, self.quote, self.mark)
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Source::File { path, line: Some(line) } => write!(f, "{path}:{line}"),
+            Source::File { path: name, line: None } | Source::Page { url: name } | Source::Named(name) => {
+                f.write_str(name)
+            }
+        }
+    }
+}
+
+impl fmt::Display for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Mark::Found => f.write_str("quote found"),
+            Mark::NotFound => f.write_str("quote not found"),
+            Mark::NotChecked(why) => write!(f, "quote not checked: {why}"),
+        }
+    }
 }

@@ -1,6 +1,33 @@
 //! The rules of a debate. Pure: no files, network or clock.
+//!
+//! [`schedule`] says which turns come next, [`prompt`] words one, [`reply`] reads the answer, and
+//! [`apply`] folds it into the [`debate::Debate`].
 
+pub mod apply;
+pub mod claim;
+pub mod concern;
+pub mod conclusion;
+pub mod debate;
 pub mod evidence;
+pub mod judge;
+pub mod ledger;
+pub mod line;
+pub mod outcome;
 pub mod plan;
+pub mod prompt;
+pub mod prose;
+pub mod question;
+pub mod record;
+pub mod reply;
 pub mod role;
+pub mod run_log;
+pub mod schedule;
+pub mod schema;
 pub mod tool;
+pub mod turn;
+pub mod view;
+
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;

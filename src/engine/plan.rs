@@ -1,9 +1,12 @@
 //! What a debate sets out to do: its format, sides, options and length.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+
+use super::line::Line;
 
 pub const MAX_ROUNDS: u32 = 100;
 
@@ -58,4 +61,85 @@ pub enum FailOn {
     Blocker,
     Major,
     Never,
+}
+
+pub const DEFAULT_ROUNDS: u32 = 2;
+/// The most rounds that one `debate auto` adds.
+pub const AUTO_ROUNDS: u32 = 4;
+/// The most specialists that framing may pick.
+pub const FRAMED_SPECIALISTS: usize = 3;
+
+impl Format {
+    pub fn name(self) -> &'static str {
+        match self {
+            Format::Pressure => "pressure",
+            Format::Versus => "versus",
+            Format::Panel => "panel",
+            Format::RedTeam => "red-team",
+        }
+    }
+
+    /// How many sides the format takes. None, for those that test one proposal.
+    pub fn sides(self) -> Option<RangeInclusive<usize>> {
+        match self {
+            Format::Pressure | Format::RedTeam => None,
+            Format::Versus => Some(2..=2),
+            Format::Panel => Some(3..=8),
+        }
+    }
+
+    pub fn has_sides(self) -> bool {
+        self.sides().is_some()
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Plan {
+    pub format: Format,
+    /// The number of the last round.
+    pub rounds: u32,
+    /// Whether a round that brings nothing new becomes the last.
+    pub auto: bool,
+    pub sides: Vec<Side>,
+    /// `None` until framing has picked them.
+    pub specialists: Option<Vec<Reviewer>>,
+    /// No specialist reviews, and none can be consulted.
+    pub no_specialists: bool,
+    pub sequential: bool,
+    pub fact_check: bool,
+    pub judge: bool,
+}
+
+impl Plan {
+    pub fn reviewers(&self) -> &[Reviewer] {
+        self.specialists.as_deref().unwrap_or_default()
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Side {
+    pub name: Line,
+    pub stance: Line,
+}
+
+impl Side {
+    pub const FOR: &str = "For";
+    pub const AGAINST: &str = "Against";
+
+    pub fn named(name: &str) -> Self {
+        Self { name: Line::new(name), stance: Line::default() }
+    }
+
+    /// Whether this is one of the two default sides of a `versus`.
+    pub fn is_default(&self) -> bool {
+        [Self::FOR, Self::AGAINST].contains(&self.name.as_str())
+    }
+}
+
+/// A specialist, and the round beside whose first turn it reviews the brief.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reviewer {
+    pub name: String,
+    pub round: u32,
 }

@@ -1,0 +1,57 @@
+//! Factual claims, as the verifier marked them.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+use super::evidence::{Evidence, Mark};
+use super::line::Line;
+use super::record::ClaimRecord;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Claim {
+    pub number: u32,
+    pub text: Line,
+    pub finding: Finding,
+    pub reason: Line,
+    pub evidence: Vec<Evidence>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+pub enum Finding {
+    Disputed,
+    Unverifiable,
+    Supported,
+}
+
+impl Finding {
+    pub const ALL: [Finding; 3] = [Finding::Supported, Finding::Disputed, Finding::Unverifiable];
+}
+
+impl Claim {
+    /// A claim is Supported only on a quote that was found, whatever the verifier says.
+    pub fn new(number: u32, record: ClaimRecord, evidence: Vec<Evidence>) -> Self {
+        let grounded = evidence.iter().any(|evidence| evidence.mark == Mark::Found);
+        let (finding, reason) = match record.finding {
+            Finding::Supported if !grounded => {
+                (Finding::Unverifiable, Line::new(&format!("No quote was found for: {}", record.reason)))
+            }
+            finding => (finding, record.reason),
+        };
+        Self { number, text: record.claim, finding, reason, evidence }
+    }
+
+    pub fn id(&self) -> String {
+        format!("F{}", self.number)
+    }
+
+    pub fn is_flagged(&self) -> bool {
+        self.finding != Finding::Supported
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}

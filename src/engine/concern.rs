@@ -1,0 +1,243 @@
+//! A concern, and the append-only history from which its status and severity follow.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::evidence::Evidence;
+use super::line::Line;
+use super::prose::Prose;
+
+/// The actor in every history entry that comes from an edit of the artifact.
+pub const PERSON: &str = "a person";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct ConcernId(pub u32);
+
+/// Ordered from the most severe.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    Blocker,
+    Major,
+    Minor,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Open,
+    /// Met by a change that the author has yet to adopt.
+    Addressed,
+    Resolved,
+    Duplicate(ConcernId),
+    Accepted,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Concern {
+    pub id: ConcernId,
+    pub title: Line,
+    pub why: Line,
+    pub settled_when: Line,
+    pub evidence: Vec<Evidence>,
+    /// Whatever else a person wrote under it.
+    pub remarks: Prose,
+    pub history: Vec<Entry>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Entry {
+    pub moment: Moment,
+    /// As it reads after "by": "the skeptic".
+    pub actor: String,
+    pub act: Act,
+    /// Set where this entry gave the concern its severity.
+    pub severity: Option<Severity>,
+    pub reason: Line,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Act {
+    Raised,
+    /// The proponent named a change, which is the entry's reason. The status stays.
+    ChangeOffered,
+    Regraded,
+    Ruled(Status),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Moment {
+    pub round: u32,
+    pub phase: Phase,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    Round,
+    Conclusion,
+    Recheck,
+    Edit,
+}
+
+impl Concern {
+    /// The entry that gave the concern its status.
+    pub fn ruling(&self) -> Option<&Entry> {
+        self.history.iter().rfind(|entry| matches!(entry.act, Act::Ruled(_)))
+    }
+
+    pub fn status(&self) -> Status {
+        match self.ruling() {
+            Some(Entry { act: Act::Ruled(status), .. }) => *status,
+            _ => Status::Open,
+        }
+    }
+
+    pub fn severity(&self) -> Severity {
+        self.history.iter().rev().find_map(|entry| entry.severity).unwrap_or(Severity::Major)
+    }
+
+    /// Open, or waiting for its change to be adopted.
+    pub fn stands(&self) -> bool {
+        matches!(self.status(), Status::Open | Status::Addressed)
+    }
+
+    pub fn settled_by_person(&self) -> bool {
+        !self.stands() && self.ruling().is_some_and(Entry::by_person)
+    }
+
+    pub fn graded_by_person(&self) -> bool {
+        self.history.iter().rfind(|entry| entry.severity.is_some()).is_some_and(Entry::by_person)
+    }
+
+    /// The changes last offered for it. One turn may offer several.
+    pub fn changes(&self) -> Vec<&Line> {
+        let offers = || self.history.iter().filter(|entry| entry.act == Act::ChangeOffered);
+        let latest = offers().next_back().map(|entry| (entry.moment, &entry.actor));
+        offers().filter(|entry| Some((entry.moment, &entry.actor)) == latest).map(|entry| &entry.reason).collect()
+    }
+}
+
+impl Entry {
+    pub fn by_person(&self) -> bool {
+        self.actor == PERSON
+    }
+}
+
+impl Severity {
+    pub const ALL: [Severity; 3] = [Severity::Blocker, Severity::Major, Severity::Minor];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Severity::Blocker => "blocker",
+            Severity::Major => "major",
+            Severity::Minor => "minor",
+        }
+    }
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Status::Open => "open",
+            Status::Addressed => "addressed",
+            Status::Resolved => "resolved",
+            Status::Duplicate(_) => "duplicate",
+            Status::Accepted => "accepted",
+        }
+    }
+}
+
+impl Act {
+    /// How a history entry starts.
+    pub fn verb(self) -> String {
+        match self {
+            Act::Raised => "Raised".into(),
+            Act::ChangeOffered => "Change offered".into(),
+            Act::Regraded => "Regraded".into(),
+            Act::Ruled(Status::Open) => "Kept open".into(),
+            Act::Ruled(Status::Addressed) => "Marked addressed".into(),
+            Act::Ruled(Status::Resolved) => "Resolved".into(),
+            Act::Ruled(Status::Duplicate(other)) => format!("Merged into {other}"),
+            Act::Ruled(Status::Accepted) => "Accepted".into(),
+        }
+    }
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.act.verb())?;
+        if let Some(severity) = self.severity {
+            write!(f, " as {severity}")?;
+        }
+        match self.reason.is_empty() {
+            true => write!(f, " by {}.", self.actor),
+            false => write!(f, " by {}: {}", self.actor, self.reason),
+        }
+    }
+}
+
+impl fmt::Display for Moment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let phase = match self.phase {
+            Phase::Round => "Round",
+            Phase::Conclusion => "After round",
+            Phase::Recheck => "Recheck after round",
+            Phase::Edit => "Edit after round",
+        };
+        write!(f, "{phase} {}", self.round)
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Status::Duplicate(other) => write!(f, "duplicate of {other}"),
+            status => f.write_str(status.name()),
+        }
+    }
+}
+
+impl fmt::Display for ConcernId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "C{}", self.0)
+    }
+}
+
+impl FromStr for ConcernId {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        numbered(text, 'C').map(Self).ok_or_else(|| format!("`{text}` is not a concern id such as C1"))
+    }
+}
+
+impl TryFrom<String> for ConcernId {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<ConcernId> for String {
+    fn from(id: ConcernId) -> String {
+        id.to_string()
+    }
+}
+
+/// The highest number in an id.
+pub const MAX_ID: u32 = 9_999;
+
+/// The number in an id such as `C12` or `q3`.
+pub fn numbered(text: &str, letter: char) -> Option<u32> {
+    let digits = text.strip_prefix([letter, letter.to_ascii_lowercase()])?;
+    digits.parse().ok().filter(|number| (1..=MAX_ID).contains(number) && !digits.starts_with('+'))
+}

@@ -1,0 +1,104 @@
+//! The judge: its rubric, its anonymous labels, and what its rulings add up to.
+
+use super::conclusion::{Part, Winner};
+use super::debate::Debate;
+use super::line::{capitalised, joined};
+use super::prose::Prose;
+use super::record::JudgementRecord;
+use super::turn::View;
+
+type Rubric = [(&'static str, &'static str); 4];
+
+const SIDES_RUBRIC: Rubric = [
+    ("evidence", "claims rest on quotes that were found and that bear on them"),
+    ("reasoning", "the conclusion follows, in this situation"),
+    ("rebuttal", "the other side's best point is met"),
+    ("candour", "costs and unknowns are owned"),
+];
+
+const PROPOSAL_RUBRIC: Rubric = [
+    ("fit", "it solves the stated problem"),
+    ("evidence", "its assumptions held when checked"),
+    ("feasibility", "it can be built and run as described"),
+    ("risk", "what can go wrong is bounded and can be undone"),
+];
+
+pub fn rubric(view: &View) -> &'static Rubric {
+    if matches!(view, View::Anonymous(_)) { &SIDES_RUBRIC } else { &PROPOSAL_RUBRIC }
+}
+
+pub fn rubric_text(view: &View) -> String {
+    let criteria = rubric(view).iter().map(|(name, meaning)| format!("{name} ({meaning})"));
+    format!("Rubric, from 1 (poor) to 5 (strong): {}.", joined(criteria))
+}
+
+/// The letter under which the judge sees the side in this place.
+pub fn letter(place: usize) -> String {
+    ('A'..='Z').nth(place).unwrap_or('Z').to_string()
+}
+
+/// The names of what the judge scores.
+pub fn scored(view: &View) -> Vec<String> {
+    match view {
+        View::Anonymous(order) => (0..order.len()).map(letter).collect(),
+        _ => vec!["proposal".into()],
+    }
+}
+
+/// What the judge decided, once it has ruled in both orders.
+pub enum Decision {
+    Agreed(Winner),
+    /// The ruling changed with the order, so it shows the judge's bias and not a winner.
+    Flipped,
+}
+
+pub fn decision(debate: &Debate) -> Option<Decision> {
+    match debate.progress.picks[..] {
+        [first, second] if first == second => Some(Decision::Agreed(first)),
+        [_, _] => Some(Decision::Flipped),
+        _ => None,
+    }
+}
+
+pub fn apply(debate: &mut Debate, view: &View, record: &JudgementRecord) {
+    let opening = Prose::trusted(&rubric_text(view));
+    let rationale = Prose::trusted(&record.rationale.markdown());
+    let View::Anonymous(order) = view else {
+        let table = score_table(view, record, &["Proposal".into()]);
+        debate.parts.insert(Part::Judge, opening.then(table).then(rationale));
+        return;
+    };
+    let place = scored(view).iter().position(|letter| Some(letter) == record.winner.as_ref());
+    let pick = place.and_then(|place| order.get(place)).map_or(Winner::Draw, |side| Winner::Side(*side));
+    let sides = order.iter().filter_map(|index| debate.plan.sides.get(*index)).enumerate();
+    let rows: Vec<String> =
+        sides.map(|(place, side)| format!("{}: {}", letter(place), side.name.markdown().replace('|', "¦"))).collect();
+    let (earlier, label) = match debate.parts.remove(&Part::Judge) {
+        Some(first) if !debate.progress.picks.is_empty() => (first, "Order reversed"),
+        _ => (opening, "First order"),
+    };
+    debate.progress.picks.push(pick);
+    let ruling =
+        Prose::trusted(&format!("**{label}**: {}. {}", pick.label(&debate.plan).markdown(), rationale.as_str()));
+    let result = match decision(debate) {
+        Some(Decision::Agreed(winner)) => {
+            format!("**Result**: {}, in both orders.", winner.label(&debate.plan).markdown())
+        }
+        Some(Decision::Flipped) => "**Result**: balanced. The ruling flipped with the order, so it is no win.".into(),
+        None => String::new(),
+    };
+    let text = earlier.then(ruling).then(score_table(view, record, &rows)).then(Prose::trusted(&result));
+    debate.parts.insert(Part::Judge, text);
+}
+
+fn score_table(view: &View, record: &JudgementRecord, rows: &[String]) -> Prose {
+    let row = |first: &str, cell: &dyn Fn(&str) -> String| {
+        let cells: Vec<String> = rubric(view).iter().map(|(criterion, _)| cell(criterion)).collect();
+        format!("| {first} | {} |", cells.join(" | "))
+    };
+    let mut lines = vec![row("Scores", &capitalised), row("---", &|_| "---".into())];
+    for (key, label) in scored(view).iter().zip(rows) {
+        lines.push(row(label, &|criterion| record.scores[key][criterion].to_string()));
+    }
+    Prose::trusted(&lines.join("\n"))
+}

@@ -1,0 +1,181 @@
+//! The words of a request: a prefix that all roles share and that only grows, then the turn's task.
+
+use serde_json::Value;
+
+use super::conclusion::Part;
+use super::debate::Debate;
+use super::line::joined;
+use super::plan::{Format, Side};
+use super::prose::fenced;
+use super::role::Role;
+use super::turn::{Kind, Stage, Turn, View};
+use super::{judge, schema, view};
+
+pub const RULES: &str = include_str!("../../templates/prompts/rules.md");
+
+/// What the driver supplies from outside the debate.
+pub struct Material<'a> {
+    pub brief: &'a str,
+    /// The name and description of each specialist on call.
+    pub roster: &'a [(String, String)],
+    /// The body of the role's or the specialist's file.
+    pub persona: &'a str,
+    /// The oldest rounds that the model has no room for.
+    pub omitted_rounds: u32,
+}
+
+pub struct Prompt {
+    pub shared: Vec<String>,
+    /// Without the closing request for a record: see [`Prompt::task`].
+    instructions: String,
+    pub schema: Value,
+}
+
+impl Prompt {
+    pub fn new(debate: &Debate, turn: &Turn, material: &Material<'_>) -> Self {
+        let seen = view::seen(debate, turn, material.omitted_rounds);
+        let mut shared = vec![opening(material)];
+        // The summary describes the old text, so it would mislead a recheck.
+        if !matches!(turn.kind, Kind::Framing { .. } | Kind::Recheck) {
+            shared.push(format!("# The debate: {}\n\n{}\n", debate.title, debate.proposal.as_str()));
+        }
+        shared.extend(seen.transcript);
+        let omitted = match material.omitted_rounds {
+            0 => String::new(),
+            last => format!("Rounds up to {last} are left out for room. The ledger stands for them."),
+        };
+        let sections = [
+            ("Left out", omitted),
+            ("Ledger", seen.ledger),
+            ("The author's notes", debate.author_notes.as_str().to_owned()),
+            ("Questions put to the user", answers(debate, turn)),
+            ("Fact check", claims(debate, turn)),
+            ("The judge", judgement(debate, turn)),
+            ("Sides", sides(debate, turn)),
+            ("Your role", material.persona.to_owned()),
+            (&*format!("Your turn: {}", turn_title(turn)), task(debate, turn)),
+        ];
+        let filled = sections.iter().filter(|(_, text)| !text.trim().is_empty());
+        let instructions = filled.map(|(title, text)| format!("# {title}\n\n{}\n\n", text.trim())).collect();
+        let names: Vec<&str> = material.roster.iter().map(|(name, _)| name.as_str()).collect();
+        Self { shared, instructions, schema: schema::record(debate, turn, &names) }
+    }
+
+    /// Asks for prose, then the record in a fence.
+    pub fn task(&self) -> String {
+        format!(
+            "{}Reply in prose, then give one record of this schema in a `json` fence:\n\n```json\n{}\n```\n",
+            self.instructions, self.schema
+        )
+    }
+
+    /// Asks for one `{prose, record}` object of `wrapped`, saying what was wrong with the last try.
+    pub fn task_as_object(&self, wrapped: &Value, fault: Option<&str>) -> String {
+        let fault = fault.map(|fault| format!("Your last reply could not be used: {fault}.\n\n")).unwrap_or_default();
+        let ask = "Reply with one JSON object of this schema and nothing else, your prose in `prose`:";
+        format!("{}{fault}{ask}\n\n```json\n{wrapped}\n```\n", self.instructions)
+    }
+}
+
+/// The body of a role's built-in file. A specialist has a file of its own.
+pub fn persona(role: Role) -> &'static str {
+    let file = match role {
+        Role::Proponent => include_str!("../../agents/proponent.md"),
+        Role::Skeptic => include_str!("../../agents/skeptic.md"),
+        Role::Moderator => include_str!("../../agents/moderator.md"),
+        Role::Advocate => include_str!("../../agents/advocate.md"),
+        Role::Adversary => include_str!("../../agents/adversary.md"),
+        Role::Verifier => include_str!("../../agents/verifier.md"),
+        Role::Judge => include_str!("../../agents/judge.md"),
+        Role::Specialist => "",
+    };
+    file.splitn(3, "---").last().unwrap_or_default().trim()
+}
+
+fn opening(material: &Material<'_>) -> String {
+    let roster: String = material.roster.iter().map(|(name, about)| format!("- {name}: {about}\n")).collect();
+    let roster = if roster.is_empty() { roster } else { format!("\n# Specialists on call\n\n{roster}") };
+    format!("# The brief\n\n{}\n{roster}", fenced(material.brief))
+}
+
+fn turn_title(turn: &Turn) -> String {
+    if turn.kind.is_speech() { format!("{}, round {}", turn.speaker, turn.round) } else { turn.kind.role().to_string() }
+}
+
+fn task(debate: &Debate, turn: &Turn) -> String {
+    macro_rules! template {
+        ($name:literal) => {
+            include_str!(concat!("../../templates/prompts/", $name, ".md")).trim().to_owned()
+        };
+    }
+    let format = debate.plan.format;
+    match &turn.kind {
+        Kind::Framing { .. } if format.has_sides() => template!("framing-sides"),
+        Kind::Framing { .. } => template!("framing"),
+        Kind::Case if turn.round == 1 => template!("case"),
+        Kind::Case => template!("case-later"),
+        Kind::Challenge if turn.round == 1 => template!("challenge"),
+        Kind::Challenge => template!("challenge-later"),
+        Kind::Refinement => template!("refinement"),
+        Kind::Review { .. } if format.has_sides() => template!("testimony"),
+        Kind::Review { .. } => template!("review"),
+        Kind::Consultation { question, .. } => format!("{}\n\nThe question: {question}", template!("consultation")),
+        Kind::Attack => template!("attack"),
+        Kind::Argument { stage: Stage::Opening, side: 1.. } if debate.plan.sequential => template!("rebuttal"),
+        Kind::Argument { stage: Stage::Opening, .. } => template!("opening"),
+        Kind::Argument { stage: Stage::Rebuttal, .. } => template!("rebuttal"),
+        Kind::Argument { stage: Stage::Closing, .. } => template!("closing"),
+        Kind::FactCheck => template!("fact-check"),
+        Kind::Judgement => format!("{}\n\n{}", template!("judgement"), judge::rubric_text(&turn.view)),
+        Kind::Synthesis => template!("synthesis"),
+        Kind::Verdict => template!("verdict"),
+        Kind::Recheck => template!("recheck"),
+    }
+}
+
+fn answers(debate: &Debate, turn: &Turn) -> String {
+    let sees_this_round = !matches!(turn.view, View::Blind | View::EarlierRounds);
+    let put = debate.questions.iter().filter(|question| !question.waits());
+    let put =
+        put.filter(|question| sees_this_round || question.round < turn.round.max(1) || turn.kind == Kind::Recheck);
+    put.map(|question| {
+        let answer = if question.is_answered() { question.answer.as_str() } else { "Not known. Do not ask again." };
+        format!("{}: {}\nAnswer: {answer}\n", question.id(), question.text)
+    })
+    .collect()
+}
+
+fn claims(debate: &Debate, turn: &Turn) -> String {
+    let relevant = turn.view != View::Blind && turn.kind != Kind::FactCheck;
+    let claims = debate.claims.iter().filter(|_| relevant);
+    claims
+        .map(|claim| format!("- {} ({}): {} Reason: {}\n", claim.id(), claim.finding, claim.text, claim.reason))
+        .collect()
+}
+
+fn judgement(debate: &Debate, turn: &Turn) -> String {
+    let concludes = debate.plan.judge && matches!(turn.kind, Kind::Synthesis | Kind::Verdict);
+    debate.parts.get(&Part::Judge).filter(|_| concludes).map(|text| text.as_str().to_owned()).unwrap_or_default()
+}
+
+fn sides(debate: &Debate, turn: &Turn) -> String {
+    let all = &debate.plan.sides;
+    let stance = |side: &Side| match side.name.as_str() {
+        _ if !side.stance.is_empty() => side.stance.to_string(),
+        Side::FOR => "the resolution holds".into(),
+        Side::AGAINST => "the resolution fails".into(),
+        name => format!("{name} is the best choice"),
+    };
+    if let View::Anonymous(order) = &turn.view {
+        let placed = order.iter().filter_map(|index| all.get(*index)).enumerate();
+        return placed.map(|(place, side)| format!("- Side {}: {}\n", judge::letter(place), stance(side))).collect();
+    }
+    let line = |(index, side): (usize, &Side)| {
+        let yours = matches!(turn.kind, Kind::Argument { side, .. } if side == index);
+        let ruling =
+            (debate.plan.format == Format::Versus && turn.kind == Kind::Verdict).then(|| ["pro", "con"][index % 2]);
+        let tags = joined(yours.then_some("YOUR SIDE").into_iter().chain(ruling));
+        format!("- {}{}: {}\n", side.name, if tags.is_empty() { tags } else { format!(" ({tags})") }, stance(side))
+    };
+    all.iter().enumerate().map(line).collect()
+}

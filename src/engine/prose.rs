@@ -1,0 +1,173 @@
+//! Several paragraphs of Markdown, and how a speaker's text is made safe to put among ours.
+
+use comrak::arena_tree::NodeEdge;
+use comrak::nodes::{ListType, NodeValue};
+use comrak::{Arena, Node, Options, parse_document};
+
+use super::line::{Line, defuse_marks, printable};
+
+/// Deeper lists and quotes are flattened into a paragraph.
+const MAX_DEPTH: usize = 6;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(from = "String")]
+pub struct Prose(String);
+
+impl Prose {
+    /// Keeps paragraphs, lists, quotes, tables and code. Headings, bold, links, images and HTML
+    /// become plain text, so those in an artifact are always the program's or a person's.
+    pub fn new(text: &str) -> Self {
+        let mut options = Options::default();
+        options.extension.table = true;
+        let arena = Arena::new();
+        let document = parse_document(&arena, &printable(&text.replace("\r\n", "\n")), &options);
+        Self(blocks(document, 0).join("\n\n"))
+    }
+
+    /// Markdown that the program composed, or that stands in an artifact already.
+    pub fn trusted(markdown: &str) -> Self {
+        Self(markdown.trim_end().trim_start_matches('\n').to_owned())
+    }
+
+    /// A bullet for each item.
+    pub fn list(items: impl IntoIterator<Item = String>) -> Self {
+        Self(items.into_iter().map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n"))
+    }
+
+    pub fn then(self, more: Prose) -> Self {
+        Self::trusted(&format!("{}\n\n{}", self.0, more.0))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The words alone, on one line.
+    pub fn plain(&self) -> Line {
+        let arena = Arena::new();
+        words(parse_document(&arena, &self.0, &Options::default()))
+    }
+
+    /// After `label`, on the same line where Markdown allows.
+    pub fn labelled(&self, label: &str) -> String {
+        let numbered = self.0.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(". ");
+        let opens_block = numbered || self.0.starts_with(['-', '>', '|', ' ']) || self.0.starts_with("```");
+        let gap = if opens_block { "\n\n" } else { " " };
+        format!("**{label}**:{gap}{}", self.0).trim_end().to_owned()
+    }
+}
+
+impl From<String> for Prose {
+    fn from(text: String) -> Self {
+        Self::new(&text)
+    }
+}
+
+/// `text` in a fence that it cannot close.
+pub fn fenced(text: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    // Always `text`: GitHub draws some languages, and formatters rewrite others.
+    format!("{fence}text\n{}\n{fence}", text.trim_end())
+}
+
+fn blocks(parent: Node<'_>, depth: usize) -> Vec<String> {
+    parent.children().map(|node| block(node, depth)).filter(|block| !block.is_empty()).collect()
+}
+
+fn block(node: Node<'_>, depth: usize) -> String {
+    match &node.data().value {
+        NodeValue::CodeBlock(code) if code.literal.trim().is_empty() => String::new(),
+        NodeValue::CodeBlock(code) => {
+            let fence = fenced(&defuse_marks(&printable(&code.literal)));
+            // In a diff, a line of code must not pass for a heading, a speaker or a conflict marker.
+            let misleads = fence.lines().any(|line| line.starts_with(['#', '*', '<', '=', '>', '-']));
+            if misleads { prefixed(&fence, " ", " ") } else { fence }
+        }
+        NodeValue::BlockQuote if depth < MAX_DEPTH => prefixed(&blocks(node, depth + 1).join("\n\n"), "> ", "> "),
+        NodeValue::List(list) if depth < MAX_DEPTH => items(node, list.list_type == ListType::Ordered, depth),
+        NodeValue::Table(_) if depth == 0 => table(node),
+        _ => words(node).markdown(),
+    }
+}
+
+fn items(list: Node<'_>, numbered: bool, depth: usize) -> String {
+    let bodies = list.children().map(|item| blocks(item, depth + 1).join("\n\n")).filter(|body| !body.is_empty());
+    let items = bodies.enumerate().map(|(index, body)| {
+        let marker = if numbered { format!("{}. ", index + 1) } else { "- ".into() };
+        // An item's indent is set by its first line, so that line cannot be an indented fence.
+        let body = if body.starts_with(' ') { format!("Code:\n\n{body}") } else { body };
+        prefixed(&body, &marker, &" ".repeat(marker.len()))
+    });
+    items.collect::<Vec<_>>().join("\n")
+}
+
+fn table(node: Node<'_>) -> String {
+    let row = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
+    let cell = |cell: Node<'_>| Line::new(&words(cell).as_str().replace('|', "¦")).markdown();
+    let mut rows: Vec<String> = node.children().map(|cells| row(cells.children().map(cell).collect())).collect();
+    if let Some(header) = node.first_child() {
+        rows.insert(1, row(header.children().map(|_| "---".to_owned()).collect()));
+    }
+    rows.join("\n")
+}
+
+fn prefixed(text: &str, first: &str, rest: &str) -> String {
+    let line = |(index, line)| format!("{}{line}", if index == 0 { first } else { rest }).trim_end().to_owned();
+    text.lines().enumerate().map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn words(node: Node<'_>) -> Line {
+    let mut text = String::new();
+    for edge in node.traverse() {
+        match edge {
+            NodeEdge::Start(node) => match &node.data().value {
+                NodeValue::Text(piece) => text.push_str(piece),
+                NodeValue::Code(code) => text.push_str(&format!("`{}`", code.literal)),
+                NodeValue::HtmlInline(html) => text.push_str(html),
+                NodeValue::HtmlBlock(html) => text.push_str(&html.literal),
+                NodeValue::CodeBlock(code) => text.push_str(&code.literal),
+                NodeValue::LinkReferenceDefinition(link) => text.push_str(&format!("{}: {} ", link.label, link.url)),
+                NodeValue::SoftBreak | NodeValue::LineBreak | NodeValue::Paragraph | NodeValue::TableCell => {
+                    text.push(' ');
+                }
+                _ => {}
+            },
+            NodeEdge::End(node) => match &node.data().value {
+                NodeValue::Link(link) if !text.ends_with(link.url.trim_start_matches("mailto:")) => {
+                    text.push_str(&format!(" ({})", link.url));
+                }
+                _ => {}
+            },
+        }
+    }
+    Line::new(&text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists_code_and_tables_keep_their_shape() {
+        let text = "Two points:\n\n- one `x`\n- two\n\n```text\nlet a = 1;\n```\n\n| a | b |\n| --- | --- |\n| 1 | 2 |";
+        assert_eq!(Prose::new(text).as_str(), text);
+    }
+
+    #[test]
+    fn nothing_can_be_forged() {
+        let text = "## Concerns\n\n**Skeptic**: ![pixel](http://x/p.png) [see](javascript:go)\n\n<!-- debate -->\n\n```\n## open";
+        let safe = "Concerns\n\nSkeptic: pixel see (javascript:go)\n\n&lt;!-- debate -->\n\n ```text\n ## open\n ```";
+        assert_eq!(Prose::new(text).as_str(), safe);
+    }
+
+    #[test]
+    fn deep_nesting_is_flattened() {
+        let prose = Prose::new(&format!("{}deep", "> ".repeat(5_000)));
+        assert!(prose.as_str().starts_with("> > > > > > ") && prose.as_str().ends_with("deep"));
+    }
+}

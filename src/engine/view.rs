@@ -1,0 +1,127 @@
+//! What one speaker sees of the debate so far: the transcript and the ledger.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use super::concern::{Act, Concern, Entry, Phase};
+use super::debate::{Debate, Speech};
+use super::judge::letter;
+use super::turn::{Kind, Turn, View, actor, side_label};
+
+/// Ledger entries, by the round and actor of the speech that made them.
+type Entries<'a> = HashMap<(u32, &'a str), Vec<(&'a Concern, &'a Entry)>>;
+
+pub struct Seen {
+    /// One block for each speech. A block never changes, so prompt caches keep it.
+    pub transcript: Vec<String>,
+    /// Each concern's standing, with whatever about it the transcript does not hold.
+    pub ledger: String,
+}
+
+/// Rounds up to `omitted_rounds` give way to the ledger.
+pub fn seen(debate: &Debate, turn: &Turn, omitted_rounds: u32) -> Seen {
+    let mut entries = Entries::new();
+    for concern in &debate.ledger.concerns {
+        for entry in concern.history.iter().filter(|entry| entry.moment.phase == Phase::Round) {
+            entries.entry((entry.moment.round, &entry.actor)).or_default().push((concern, entry));
+        }
+    }
+    let speeches = visible(debate, turn).into_iter().filter(|(speech, _)| speech.round > omitted_rounds);
+    let transcript = speeches.map(|(speech, label)| {
+        let made = entries.keys().copied().find(|key| *key == (speech.round, &*actor(&speech.speaker)));
+        let block = block(speech, &label, &made.and_then(|key| entries.remove(&key)).unwrap_or_default());
+        anonymised(block, &turn.view)
+    });
+    let transcript = transcript.collect();
+    let in_transcript = |entry: &Entry| {
+        entry.moment.phase == Phase::Round && !entries.contains_key(&(entry.moment.round, &*entry.actor))
+    };
+    let shows_ledger = turn.view != View::Blind || turn.kind == Kind::Recheck;
+    let concerns = debate.ledger.concerns.iter().filter(|_| shows_ledger);
+    Seen { transcript, ledger: concerns.map(|concern| standing(concern, &in_transcript)).collect() }
+}
+
+fn visible<'a>(debate: &'a Debate, turn: &Turn) -> Vec<(&'a Speech, String)> {
+    let named = |speech: &'a Speech| (speech, speech.speaker.to_string());
+    let speeches = debate.speeches.iter();
+    let order = match &turn.view {
+        View::Blind => return Vec::new(),
+        View::Everything => return speeches.map(named).collect(),
+        View::EarlierRounds => return speeches.filter(|speech| speech.round < turn.round).map(named).collect(),
+        View::Anonymous(order) => order,
+    };
+    let sides = order.iter().filter_map(|index| debate.plan.sides.get(*index));
+    let labels: Vec<String> = sides.map(|side| format!("{} (", side_label(side))).collect();
+    let place = |speech: &Speech| labels.iter().position(|label| speech.speaker.as_str().starts_with(label));
+    let mut speeches: Vec<&Speech> = speeches.collect();
+    speeches.sort_by_key(|speech| (speech.round, place(speech)));
+    let label = |speech: &Speech| match place(speech) {
+        Some(place) => format!("Side {}", letter(place)),
+        // A consultation's label names the side that asked.
+        None => speech.speaker.as_str().split(" (").next().unwrap_or_default().to_owned(),
+    };
+    speeches.into_iter().map(|speech| (speech, label(speech))).collect()
+}
+
+/// Speakers of a `versus` call each other FOR and AGAINST.
+fn anonymised(text: String, view: &View) -> String {
+    let View::Anonymous(order) = view else { return text };
+    let named = |side: usize| format!("Side {}", letter(order.iter().position(|index| *index == side).unwrap_or(0)));
+    let words = text.split_inclusive(|c: char| !c.is_alphanumeric());
+    let rename = |word: &str| match word.trim_end_matches(|c: char| !c.is_alphanumeric()) {
+        "FOR" => word.replacen("FOR", &named(0), 1),
+        "AGAINST" => word.replacen("AGAINST", &named(1), 1),
+        _ => word.to_owned(),
+    };
+    if order.len() == 2 { words.map(rename).collect() } else { text }
+}
+
+fn block(speech: &Speech, label: &str, entries: &[(&Concern, &Entry)]) -> String {
+    let mut text = format!("## Round {}: {label}\n\n{}\n", speech.round, speech.prose.as_str());
+    let mut recorded = String::new();
+    for (concern, entry) in entries {
+        let graded = entry.severity.map(|severity| format!(" as {severity}")).unwrap_or_default();
+        let _ = match entry.act {
+            Act::Raised => write!(recorded, "- {} raised{graded}: {}\n{}", concern.id, concern.title, details(concern)),
+            act => writeln!(recorded, "- {} {}{graded}: {}", concern.id, act.verb().to_lowercase(), entry.reason),
+        };
+    }
+    recorded.extend(speech.changes.iter().map(|change| format!("- Change offered: {change}\n")));
+    recorded.extend(speech.evidence.iter().map(|evidence| format!("- Evidence: {evidence}\n")));
+    if !recorded.is_empty() {
+        let _ = write!(text, "\n### Recorded\n{recorded}");
+    }
+    text
+}
+
+fn details(concern: &Concern) -> String {
+    let fields = [("Why", &concern.why), ("Settled when", &concern.settled_when)];
+    let fields =
+        fields.into_iter().filter(|(_, text)| !text.is_empty()).map(|(name, text)| format!("  {name}: {text}\n"));
+    fields.chain(concern.evidence.iter().map(|evidence| format!("  Evidence: {evidence}\n"))).collect()
+}
+
+fn standing(concern: &Concern, in_transcript: &dyn Fn(&Entry) -> bool) -> String {
+    let mut text = format!("- {} [{}, {}]", concern.id, concern.severity(), concern.status());
+    let introduced = concern.history.first().is_some_and(in_transcript);
+    if concern.stands() || !introduced {
+        let _ = write!(text, " {}", concern.title);
+    }
+    text.push('\n');
+    if concern.stands() && !introduced {
+        text.push_str(&details(concern));
+    }
+    if !concern.remarks.is_empty() {
+        let _ = writeln!(text, "  A person wrote: {}", concern.remarks.plain());
+    }
+    let last_offer = concern.history.iter().rfind(|entry| entry.act == Act::ChangeOffered).map(|entry| entry.moment);
+    let matters = |entry: &&Entry| {
+        entry.by_person()
+            || concern.ruling() == Some(entry)
+            || (concern.stands() && entry.act == Act::ChangeOffered && Some(entry.moment) == last_offer)
+    };
+    for entry in concern.history.iter().filter(|entry| !in_transcript(entry)).filter(matters) {
+        let _ = writeln!(text, "  {entry}");
+    }
+    text
+}
