@@ -9,23 +9,24 @@ const DRAFT_ENDING: &str = ".debate-tmp";
 /// About the size of an artifact, so that a disk with a last free block fails the probe too.
 const PROBE_BYTES: usize = 64 << 10;
 
-pub fn replace(root: &Dir, path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// Returns false, and changes nothing, if `go_ahead` says no once the new content is ready.
+pub fn replace(root: &Dir, path: &Path, bytes: &[u8], go_ahead: &dyn Fn() -> bool) -> io::Result<bool> {
     let permissions = permissions_to_keep(root, path)?;
     let name = path.file_name().ok_or(io::ErrorKind::IsADirectory)?;
     let parent = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
     root.create_dir_all(&parent)?;
     let folder = root.open_dir(&parent)?;
     let draft = draft_name(path);
-    if let Err(cause) =
-        write_new(&folder, &draft, bytes, permissions).and_then(|()| folder.rename(&draft, &folder, name))
-    {
+    let swap = |()| if go_ahead() { folder.rename(&draft, &folder, name).map(|()| true) } else { Ok(false) };
+    let replaced = write_new(&folder, &draft, bytes, permissions).and_then(swap);
+    if !matches!(replaced, Ok(true)) {
         let _ = folder.remove_file(&draft);
-        return Err(cause);
+        return replaced;
     }
     // Makes the rename durable. Windows and some network file systems cannot sync a folder.
     let _ = folder.open(".").and_then(|handle| handle.sync_all());
     remove_abandoned_drafts(&folder, path);
-    Ok(())
+    Ok(true)
 }
 
 pub fn probe(root: &Dir, path: &Path) -> io::Result<()> {

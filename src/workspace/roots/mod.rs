@@ -103,7 +103,12 @@ impl Roots {
 
     /// Replaces the file atomically and durably. Makes its folders, and keeps its permissions.
     pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
-        self.within_root(&self.resolve(path)?, |root, inner| atomic::replace(root, inner, bytes))
+        self.write_if(path, bytes, &|| true).map(drop)
+    }
+
+    /// As `write`, but asks `go_ahead` at the last moment. Returns whether the file was replaced.
+    pub fn write_if(&self, path: &Path, bytes: &[u8], go_ahead: &dyn Fn() -> bool) -> Result<bool> {
+        self.within_root(&self.resolve(path)?, |root, inner| atomic::replace(root, inner, bytes, go_ahead))
             .map_err(|cause| Error::io("write", self.shown(path), &cause))
     }
 

@@ -1,0 +1,110 @@
+//! An artifact on disk: reading it, and changing it without losing an edit made meanwhile.
+
+use std::path::{Path, PathBuf};
+
+use super::{Document, Links, Problem};
+use crate::engine::debate::Debate;
+use crate::error::{Error, Result};
+use crate::workspace::roots::{Refusal, Roots};
+use crate::workspace::text::{Decoded, TextStyle};
+
+/// How often a save starts over because someone else has just saved.
+const SAVE_ATTEMPTS: usize = 20;
+
+#[derive(Debug, Clone)]
+pub struct ArtifactFile {
+    roots: Roots,
+    path: PathBuf,
+    links: Links,
+    shown: String,
+}
+
+impl ArtifactFile {
+    /// `path` is absolute, and `roots` must allow it. Evidence paths start at `workspace`.
+    pub fn new(roots: &Roots, workspace: &Path, path: &Path) -> Self {
+        let relative = roots.relative(path);
+        let shown = if relative.starts_with("../") { relative } else { format!("./{relative}") };
+        Self { roots: roots.clone(), path: path.to_owned(), links: Links::new(workspace, path), shown }
+    }
+
+    /// For a draft that lies elsewhere than where it will be read.
+    pub fn with_links(self, links: Links) -> Self {
+        Self { links, ..self }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// From the workspace: `./threads/...`.
+    pub fn shown(&self) -> &str {
+        &self.shown
+    }
+
+    pub fn check_writable(&self) -> Result<()> {
+        self.roots.check_writable(&self.path)
+    }
+
+    /// `None` when there is no such file.
+    pub fn load(&self) -> Result<Option<Document>> {
+        self.read()?.map(|decoded| self.parse(decoded.text)).transpose()
+    }
+
+    /// Applies `change` to the debate as the file holds it now, or to `otherwise` if there is no file.
+    /// `before_write` sees the result first, so that a full disk cannot keep it from the user.
+    pub fn change<T>(
+        &self,
+        otherwise: &Document,
+        mut change: impl FnMut(&mut Debate) -> Result<T>,
+        mut before_write: impl FnMut(&Document, &T),
+    ) -> Result<(Document, T)> {
+        for _ in 0..SAVE_ATTEMPTS {
+            let found = self.read()?;
+            let parsed = found.as_ref().map(|decoded| self.parse(decoded.text.clone())).transpose()?;
+            let base = parsed.as_ref().unwrap_or(otherwise);
+            let mut debate = base.debate.clone();
+            let result = change(&mut debate)?;
+            // Never write what could not be read back.
+            let saved = self.parse(base.updated(&debate, &self.links))?;
+            before_write(&saved, &result);
+            if found.as_ref().is_some_and(|decoded| decoded.text == saved.text()) {
+                return Ok((saved, result));
+            }
+            let style = found.as_ref().map_or_else(TextStyle::default, |decoded| decoded.style);
+            let untouched = || self.read().is_ok_and(|now| now == found);
+            if self.roots.write_if(&self.path, &style.encode(saved.text()), &untouched)? {
+                return Ok((saved, result));
+            }
+        }
+        Err(Error::input(
+            format!("{} keeps changing", self.shown),
+            "Stop what is writing to it, then run the same command.",
+        ))
+    }
+
+    /// `debate` as this file would hold it, without writing anything.
+    pub fn preview(&self, debate: &Debate) -> Result<Document> {
+        self.parse(Document::render(debate, &self.links))
+    }
+
+    /// Changes an artifact that exists.
+    pub fn edit<T>(&self, change: impl FnMut(&mut Debate) -> Result<T>) -> Result<(Document, T)> {
+        self.change(&self.require()?, change, |_, _| {})
+    }
+
+    pub fn require(&self) -> Result<Document> {
+        self.load()?.ok_or_else(|| Error::input(format!("there is no {}", self.shown), "Check the path."))
+    }
+
+    fn read(&self) -> Result<Option<Decoded>> {
+        match self.roots.read(&self.path) {
+            Ok(decoded) => Ok(Some(decoded)),
+            Err(Refusal::NotFound(_)) => Ok(None),
+            Err(refusal) => Err(refusal.into()),
+        }
+    }
+
+    fn parse(&self, text: String) -> Result<Document> {
+        Document::parse(text).map_err(|problems| Problem::error(&self.shown, &problems))
+    }
+}

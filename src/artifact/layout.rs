@@ -1,0 +1,193 @@
+//! Where everything lies in an artifact's text: title, summary, sections and their entries.
+
+use std::collections::HashMap;
+
+use super::block::{Block, Shape, blocks};
+use super::meta;
+use super::problem::Problems;
+use super::section::Section;
+use crate::engine::concern::numbered;
+use crate::workspace::front_matter::body_of;
+use crate::workspace::outline::heading_key;
+
+#[derive(Debug, Default)]
+pub struct Layout {
+    pub title: Option<Block>,
+    /// Between the title and the first section.
+    pub preamble: Vec<Block>,
+    pub sections: Vec<Placed>,
+    /// The closing comment.
+    pub meta: Option<Block>,
+}
+
+#[derive(Debug)]
+pub struct Placed {
+    /// `None` for a section that a person added.
+    pub section: Option<Section>,
+    pub heading: Block,
+    level: u8,
+    /// Everything under the heading, the entries included.
+    pub blocks: Vec<Block>,
+    /// Which of the blocks head a round, a question or a concern.
+    entry_starts: Vec<usize>,
+}
+
+/// A round, a question or a concern.
+pub struct Entry<'a> {
+    pub heading: &'a Block,
+    pub blocks: &'a [Block],
+}
+
+impl Entry<'_> {
+    pub fn end(&self) -> usize {
+        self.blocks.last().unwrap_or(self.heading).range.end
+    }
+}
+
+impl Placed {
+    pub fn end(&self) -> usize {
+        self.blocks.last().unwrap_or(&self.heading).range.end
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+        let ends = self.entry_starts.iter().copied().skip(1).chain([self.blocks.len()]);
+        let entry = |(start, end): (&usize, usize)| Entry {
+            heading: &self.blocks[*start],
+            blocks: &self.blocks[start + 1..end],
+        };
+        self.entry_starts.iter().zip(ends).map(entry)
+    }
+
+    /// Whether `block` opens one of this section's entries, by its title or else by its level.
+    fn takes_entry(&self, block: &Block, level: Option<u8>) -> bool {
+        let titled = level.is_some() || block.is_all_bold();
+        match self.section {
+            Some(Section::Debate) => titled && round_number(&block.text).is_some(),
+            Some(Section::Questions) => titled && leading_id(&block.text, 'Q').is_some(),
+            Some(Section::Concerns) if titled && leading_id(&block.text, 'C').is_some() => true,
+            Some(Section::Concerns) => {
+                let sibling = self.entry_starts.first().and_then(|first| heading_level(&self.blocks[*first]));
+                level.is_some_and(|level| level > self.level && sibling.is_none_or(|sibling| level <= sibling))
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Layout {
+    pub fn of(text: &str, problems: &mut Problems<'_>) -> Self {
+        let all = blocks(text, text.len() - body_of(text).len());
+        find_conflict(text, &all, problems);
+        let mut shallowest = HashMap::<Section, u8>::new();
+        for (block, level) in all.iter().filter_map(|block| Some((block, heading_level(block)?))) {
+            if let Some(section) = Section::titled(&block.text) {
+                shallowest.entry(section).and_modify(|least| *least = level.min(*least)).or_insert(level);
+            }
+        }
+        let mut layout = Layout::default();
+        for block in all {
+            layout.place(block, &shallowest, problems);
+        }
+        layout
+    }
+
+    pub fn get(&self, section: Section) -> Option<&Placed> {
+        self.sections.iter().find(|placed| placed.section == Some(section))
+    }
+
+    pub fn blocks(&self, section: Section) -> &[Block] {
+        self.get(section).map_or(&[], |placed| &placed.blocks)
+    }
+
+    pub fn entries(&self, section: Section) -> impl Iterator<Item = Entry<'_>> {
+        self.get(section).into_iter().flat_map(Placed::entries)
+    }
+
+    /// Where the text before the first section ends.
+    pub fn preamble_end(&self) -> usize {
+        self.preamble.last().or(self.title.as_ref()).map_or(0, |block| block.range.end)
+    }
+
+    fn place(&mut self, block: Block, shallowest: &HashMap<Section, u8>, problems: &mut Problems<'_>) {
+        if block.shape == Shape::Html && meta::opens(&block.text) {
+            if self.meta.is_some() {
+                problems.at(
+                    block.range.start,
+                    "a second closing comment",
+                    "Keep the one that matches the debate above.",
+                );
+            }
+            self.meta = Some(block);
+            return;
+        }
+        let level = heading_level(&block);
+        let current = self.sections.last();
+        let known = (level.is_some() || block.is_all_bold()).then(|| Section::titled(&block.text)).flatten();
+        let known = known.filter(|section| match (level, current) {
+            (None, _) => !shallowest.contains_key(section),
+            (Some(level), Some(current)) if level > current.level => {
+                let holds_peoples_headings =
+                    matches!(current.section, None | Some(Section::AuthorsNotes | Section::Concerns));
+                !holds_peoples_headings && shallowest.get(section) == Some(&level)
+            }
+            _ => true,
+        });
+        if let Some(section) = known.filter(|section| self.get(*section).is_some()) {
+            let message = format!("a second \"{}\" section", section.title());
+            problems.at(block.range.start, message, "Join the two, or give one another title.");
+        }
+        let is_entry = known.is_none() && current.is_some_and(|current| current.takes_entry(&block, level));
+        let is_title = self.title.is_none() && current.is_none() && (level.is_some() || block.is_all_bold());
+        let opens_section =
+            !is_entry && level.is_some_and(|level| current.is_none_or(|current| level <= current.level));
+        if known.is_none() && is_title {
+            self.title = Some(block);
+        } else if known.is_some() || opens_section {
+            let level = level.unwrap_or(2);
+            self.sections.push(Placed {
+                section: known,
+                heading: block,
+                level,
+                blocks: Vec::new(),
+                entry_starts: Vec::new(),
+            });
+        } else if let Some(current) = self.sections.last_mut() {
+            current.entry_starts.extend(is_entry.then_some(current.blocks.len()));
+            current.blocks.push(block);
+        } else {
+            self.preamble.push(block);
+        }
+    }
+}
+
+fn heading_level(block: &Block) -> Option<u8> {
+    match block.shape {
+        Shape::Heading(level) => Some(level),
+        _ => None,
+    }
+}
+
+pub fn round_number(title: &str) -> Option<u32> {
+    heading_key(title).strip_prefix("round ")?.split(' ').next()?.parse().ok()
+}
+
+/// The number and the rest of a title such as `C3: The cache drops events`.
+pub fn leading_id(title: &str, letter: char) -> Option<(u32, &str)> {
+    let title = title.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let (id, rest) = title.split_at(title.find(|c: char| !c.is_alphanumeric()).unwrap_or(title.len()));
+    let rest = rest.trim_start();
+    let rest = rest.strip_prefix([':', '.', '-', '–', '—']).unwrap_or(rest);
+    Some((numbered(id, letter)?, rest.trim()))
+}
+
+fn find_conflict(text: &str, all: &[Block], problems: &mut Problems<'_>) {
+    let markers = ["<<<<<<< ", ">>>>>>> "].into_iter().flat_map(|marker| text.match_indices(marker));
+    let in_code = |at: usize| {
+        let block = all.get(all.partition_point(|block| block.range.end <= at));
+        block.is_some_and(|block| block.shape == Shape::Code && block.range.contains(&at))
+    };
+    let starts_line = |at: usize| at == 0 || text.as_bytes()[at - 1] == b'\n';
+    if let Some(at) = markers.map(|(at, _)| at).filter(|at| starts_line(*at) && !in_code(*at)).min() {
+        problems.at(at, "a merge conflict marker", "Resolve the conflict, then run `debate refresh`.");
+    }
+}
