@@ -1,6 +1,100 @@
 //! The command line: arguments in, events out. Only this module prints.
 
+mod answer;
+mod args;
+mod debate;
+mod dry_run;
+mod live;
+mod markdown;
+mod output;
+mod recheck;
+mod reply;
+mod screen;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use self::args::{Cli, Command, Global};
+use crate::error::{Error, ErrorKind, Result};
+use crate::run::{Options, Site};
+
+/// How a command ended, when it did not fail.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    Done = 0,
+    CheckFailed = 1,
+    Waiting = 3,
+}
+
 /// Runs the `debate` command with this process's arguments.
-pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let json = cli.global.json;
+    match dispatch(cli) {
+        Ok(exit) => ExitCode::from(exit as u8),
+        Err(error) => {
+            output::error(&error, json);
+            ExitCode::from(match error.kind {
+                ErrorKind::Input => 2,
+                ErrorKind::Model => 4,
+                ErrorKind::Interrupted => 130,
+            })
+        }
+    }
+}
+
+fn dispatch(Cli { global, run, command }: Cli) -> Result<Exit> {
+    let Some(command) = command else { return debate::run(&global, run) };
+    if run != debate::Args::default() {
+        return Err(Error::input(
+            "a debate's rounds and options cannot come before a command",
+            "Put the options after it.",
+        ));
+    }
+    match command {
+        Command::Answer(args) => answer::run(&global, args),
+        Command::Reply(args) => reply::run(&global, args),
+        Command::Recheck(args) => recheck::run(&global, args),
+    }
+}
+
+impl Global {
+    fn start(&self) -> Result<PathBuf> {
+        let directory = self.directory.as_deref().unwrap_or(Path::new("."));
+        std::fs::canonicalize(directory).map_err(|cause| Error::io("open", directory.display(), &cause))
+    }
+
+    /// `options` gets the `--root` folders.
+    fn site(&self, options: Options) -> Result<Site> {
+        let start = self.start()?;
+        Site::open(&start, Options { roots: self.roots.iter().map(|root| start.join(root)).collect(), ..options })
+    }
+}
+
+/// Runs `work` to its end, or until Ctrl-C.
+fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.map_err(|cause| Error::io("start", "the runtime", &cause))?;
+    let result = runtime.block_on(async {
+        tokio::select! {
+            biased;
+            Ok(()) = tokio::signal::ctrl_c() => Err(Error::interrupted()),
+            result = work => result,
+        }
+    });
+    // A search of a huge tree must not hold up the exit.
+    runtime.shutdown_background();
+    result
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn the_arguments_are_well_defined() {
+        super::Cli::command().debug_assert();
+    }
 }

@@ -1,1 +1,40 @@
-//! The driver: gets turns from the engine, runs them and saves the result.
+//! The driver: gets turns from the engine, runs them, checks quotes and saves.
+//!
+//! [`prepare`] turns a [`Job`] into a [`Session`], which another process can take up again.
+//! [`drive`] moves that session on until the debate ends or has to wait.
+
+mod answer;
+mod budget;
+mod cast;
+mod clock;
+mod driver;
+mod estimate;
+mod event;
+mod job;
+mod journal;
+mod locate;
+mod notices;
+mod planning;
+mod prepare;
+mod relay;
+mod scrub;
+mod session;
+mod site;
+mod speaker;
+mod stage;
+mod state;
+mod stream;
+mod subject;
+mod toolbox;
+
+pub use answer::answer;
+pub use cast::Casting;
+pub use driver::{Handed, drive};
+pub use estimate::{Estimate, estimate};
+pub use event::{Ending, Event, FramingView, Frontend, QuestionView, Report, Waiting};
+pub use job::{Given, Job, Options, Preset, Which};
+pub use locate::locate;
+pub use prepare::{Ready, prepare, prepare_recheck};
+pub use session::{Confirmation, Session};
+pub use site::Site;
+pub use subject::current_brief;

@@ -1,2 +1,4 @@
+pub mod sandbox;
 pub mod server;
+pub mod speakers;
 pub mod wire;

@@ -1,0 +1,161 @@
+//! The commands, and the options that several of them share.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::error::{Error, Result};
+use crate::run::{Given, Options};
+use crate::workspace::roots::MAX_FILE_BYTES;
+use crate::workspace::text::decode;
+
+const AFTER_HELP: &str = "\
+Examples:
+  debate 3                                   Three rounds on this thread's proposal
+  debate --file docs/rfc.md                  A proposal in any text file
+  debate --format versus --proposal 'Replace REST with gRPC'
+
+Exit codes:
+  0 done, whatever the outcome   1 a check failed   2 bad usage or input
+  3 waiting for an answer or a relayed reply
+  4 the model failed or the budget ran out; the same command goes on   130 interrupted";
+
+/// Pressure-tests a proposal before a team commits to it
+#[derive(Debug, Parser)]
+#[command(name = "debate", version, after_help = AFTER_HELP, max_term_width = 110)]
+pub struct Cli {
+    #[command(flatten)]
+    pub run: super::debate::Args,
+    #[command(flatten)]
+    pub global: Global,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Answer a speaker's question
+    Answer(super::answer::Args),
+    /// Hand in a relayed turn, or confirm the framing
+    Reply(super::reply::Args),
+    /// Rule on the standing concerns against a revised proposal, in one call
+    Recheck(super::recheck::Args),
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "General")]
+pub struct Global {
+    /// Start in this folder
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    pub directory: Option<PathBuf>,
+    /// The thread [default: the one you are in, or the only one]
+    #[arg(short, long, value_name = "NAME", global = true)]
+    pub thread: Option<String>,
+    /// Let speakers read this folder too (repeatable)
+    #[arg(long = "root", value_name = "DIR", global = true)]
+    pub roots: Vec<PathBuf>,
+    /// Print JSON: one event a line from a run, else one document
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Debug, Default, PartialEq, Args)]
+#[command(next_help_heading = "Proposal")]
+pub struct ProposalArgs {
+    /// The proposal itself, or - for standard input
+    #[arg(long, value_name = "TEXT", conflicts_with = "file", allow_hyphen_values = true)]
+    proposal: Option<String>,
+    /// A text file that holds the proposal, or - for standard input
+    #[arg(long, value_name = "PATH")]
+    file: Option<PathBuf>,
+}
+
+#[derive(Debug, Default, PartialEq, Args)]
+#[command(next_help_heading = "Proposal")]
+pub struct ContextArgs {
+    /// More for the speakers to read, such as a chat summary; - for standard input (repeatable)
+    #[arg(long, value_name = "PATH")]
+    context: Vec<PathBuf>,
+}
+
+#[derive(Debug, Default, PartialEq, Args)]
+#[command(next_help_heading = "Models")]
+pub struct ModelArgs {
+    /// anthropic, openai, gemini, deepseek, openrouter, ollama, compatible, claude, codex, local or relay (repeatable)
+    #[arg(long = "model", value_name = "[ROLE=]PROVIDER[:NAME]")]
+    models: Vec<String>,
+    /// The address of a compatible or Ollama server, or of a gateway
+    #[arg(long, value_name = "URL")]
+    base_url: Option<String>,
+    /// Stop before spending more than this many US dollars
+    #[arg(long, value_name = "USD", value_parser = dollars)]
+    max_cost: Option<f64>,
+    /// Stop before using more than this many tokens
+    #[arg(long, value_name = "COUNT")]
+    max_tokens: Option<u64>,
+    /// Give speakers no web tools
+    #[arg(long)]
+    no_web: bool,
+    /// For coding agents: relay if no model is set, and wait for the user to confirm the framing
+    #[arg(long)]
+    hosted: bool,
+}
+
+impl ProposalArgs {
+    /// `start` is where relative paths begin.
+    pub fn given(&self, start: &Path) -> Result<Option<Given>> {
+        match (self.proposal.as_deref(), &self.file) {
+            (Some("-"), _) => standard_input().map(|text| Some(Given::Text(text))),
+            (Some(text), _) => Ok(Some(Given::Text(text.to_owned()))),
+            (None, file) => file.as_deref().map(|path| file_or_input(start, path)).transpose(),
+        }
+    }
+}
+
+impl ContextArgs {
+    pub fn given(&self, start: &Path) -> Result<Vec<Given>> {
+        self.context.iter().map(|path| file_or_input(start, path)).collect()
+    }
+}
+
+impl ModelArgs {
+    pub fn options(self) -> Options {
+        let Self { models, base_url, max_cost, max_tokens, no_web, hosted } = self;
+        Options { models, base_url, max_cost, max_tokens, no_web, hosted, ..Options::default() }
+    }
+}
+
+fn dollars(text: &str) -> Result<f64, String> {
+    let amount = text.trim_start_matches('$').parse().ok().filter(|amount: &f64| amount.is_finite() && *amount >= 0.0);
+    amount.ok_or_else(|| "give an amount such as 0.50".into())
+}
+
+fn file_or_input(start: &Path, path: &Path) -> Result<Given> {
+    if path == Path::new("-") { standard_input().map(Given::Text) } else { Ok(Given::File(start.join(path))) }
+}
+
+pub fn standard_input() -> Result<String> {
+    static TAKEN: std::sync::atomic::AtomicBool = std::sync::atomic::AtomicBool::new(false);
+    if TAKEN.swap(true, std::sync::atomic::Ordering::Relaxed) {
+        return Err(Error::input(
+            "standard input can be read only once",
+            "Give - to one option, and a file to the other.",
+        ));
+    }
+    read_text(std::io::stdin(), "standard input")
+}
+
+pub fn read_text(source: impl Read, name: &str) -> Result<String> {
+    let mut bytes = Vec::new();
+    source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|cause| Error::io("read", name, &cause))?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(Error::input(
+            format!("{name} is larger than the limit of {} MB", MAX_FILE_BYTES >> 20),
+            "Give less text.",
+        ));
+    }
+    decode(&bytes)
+        .map(|decoded| decoded.text)
+        .map_err(|_| Error::input(format!("{name} is not text"), "Give plain text or Markdown."))
+}

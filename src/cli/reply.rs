@@ -1,0 +1,31 @@
+//! `debate reply`.
+
+use std::path::{Path, PathBuf};
+
+use super::args::{Global, read_text, standard_input};
+use super::screen::Screen;
+use super::{Exit, debate};
+use crate::error::{Error, Result};
+use crate::run::{Handed, Session};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The id of the pending turn
+    id: String,
+    /// The file that holds the reply [default: standard input]
+    file: Option<PathBuf>,
+}
+
+pub fn run(global: &Global, args: Args) -> Result<Exit> {
+    let start = global.start()?;
+    let text = match args.file.filter(|path| path != Path::new("-")) {
+        Some(path) => {
+            let file =
+                std::fs::File::open(start.join(&path)).map_err(|cause| Error::io("read", path.display(), &cause))?;
+            read_text(file, &path.to_string_lossy())?
+        }
+        None => standard_input()?,
+    };
+    let (site, mut ready) = Session::reopen(&args.id, &start)?;
+    debate::drive(&site, &mut ready, Some(Handed { id: args.id, text }), &Screen::new(global.json), global.json)
+}

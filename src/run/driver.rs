@@ -1,0 +1,330 @@
+//! The loop: ask the engine what comes next, run it, save, and stop when the debate ends or must wait.
+
+use std::cell::{Cell, RefCell};
+use std::time::Instant;
+
+use futures::StreamExt;
+use futures::stream::FuturesOrdered;
+
+use super::budget::Budget;
+use super::cast::Casting;
+use super::event::{Ending, Event, FramingView, Frontend, Pending, QuestionView, Report, Waiting};
+use super::prepare::Ready;
+use super::scrub::Scrubber;
+use super::session::{Confirmation, Session, Task};
+use super::site::Site;
+use super::speaker::{self, Finished, Spoke};
+use super::stage::{Script, Stage};
+use super::{notices, relay};
+use crate::artifact::{ArtifactFile, Document};
+use crate::engine::apply::{self, apply};
+use crate::engine::debate::{Debate, Framing};
+use crate::engine::prose::Prose;
+use crate::engine::question::NOT_ASKED;
+use crate::engine::role::Role;
+use crate::engine::run_log::Spent;
+use crate::engine::schedule::{self, Step};
+use crate::engine::turn::{Kind, Turn};
+use crate::error::{Error, Result};
+
+/// A reply to a pending turn, or the user's word on the framing.
+pub struct Handed {
+    pub id: String,
+    pub text: String,
+}
+
+pub async fn drive(site: &Site, ready: &mut Ready, handed: Option<Handed>, frontend: &dyn Frontend) -> Result<Ending> {
+    let session = &mut ready.session;
+    let file = session.file(site)?;
+    file.check_writable()?;
+    let (document, on_disk) = match file.load()? {
+        Some(document) => (document, true),
+        None if matches!(session.task, Task::Begin { .. }) => (file.preview(&session.blank_debate())?, false),
+        None => (file.require()?, true),
+    };
+    let casting = Casting::choose(site).await?;
+    casting.require_prices(site)?;
+    let stage = Stage {
+        site,
+        frontend,
+        session_id: session.id.clone(),
+        script: Script::new(site, session),
+        casting,
+        voices: Default::default(),
+        journal: session.journal(),
+        budget: Budget::new(&site.settings, document.debate.log.spent - session.baseline),
+        scrubber: Scrubber::new(site),
+        handed: RefCell::new(handed),
+        warned: RefCell::default(),
+    };
+    if std::mem::take(&mut ready.announce) {
+        notices::start(&stage, session, &file, &document.debate, on_disk, &ready.warnings);
+    }
+    let mut driver = Driver { stage, book: Book { session, file, document, on_disk } };
+    let ending = driver.run().await?;
+    match driver.stage.handed.take() {
+        Some(Handed { id, .. }) => Err(not_pending(&id, &ending)),
+        None => Ok(ending),
+    }
+}
+
+fn not_pending(id: &str, ending: &Ending) -> Error {
+    let hint = match ending {
+        Ending::Waiting(waiting) if !waiting.pending.is_empty() => {
+            format!("Pending now: {}.", crate::engine::line::joined(waiting.pending.iter().map(|turn| &turn.id)))
+        }
+        Ending::Done(_) => "The debate has ended.".into(),
+        _ => "Run the debate's own command again: it lists what is waiting.".into(),
+    };
+    Error::input(format!("{id} is not pending: it has its reply, or was never asked for"), hint)
+}
+
+/// The debate and its file.
+struct Book<'a> {
+    session: &'a mut Session,
+    file: ArtifactFile,
+    document: Document,
+    on_disk: bool,
+}
+
+impl Book<'_> {
+    fn debate(&self) -> Debate {
+        let mut debate = self.document.debate.clone();
+        self.session.take_up(&mut debate);
+        debate
+    }
+
+    fn save<T>(
+        &mut self,
+        mut change: impl FnMut(&mut Debate) -> Result<T>,
+        show: impl FnMut(&Document, &T),
+    ) -> Result<T> {
+        let session = &*self.session;
+        let taken_up = |debate: &mut Debate| {
+            session.take_up(debate);
+            change(debate)
+        };
+        let (document, result) = self.file.change(&self.document, taken_up, show)?;
+        (self.document, self.on_disk) = (document, true);
+        Ok(result)
+    }
+
+    fn edit(&mut self, mut change: impl FnMut(&mut Debate)) -> Result<()> {
+        self.save(|debate| Ok(change(debate)), |_, _| {})
+    }
+
+    fn shown(&self) -> Option<String> {
+        self.session.artifact.as_ref().filter(|_| self.on_disk).map(|_| self.file.shown().to_owned())
+    }
+
+    fn report(&self) -> Report {
+        let debate = self.debate();
+        Report {
+            debate_id: self.session.id.clone(),
+            artifact: self.shown(),
+            outcome: debate.outcome_name(),
+            summary: format!("{}: {}", debate.outcome_label(), debate.outcome_detail()),
+            rounds: debate.progress.rounds,
+            tokens: debate.log.spent.tokens(),
+            cost: debate.log.spent.known_dollars(),
+        }
+    }
+
+    fn waiting(&self, pending: Vec<Pending>, questions: Vec<QuestionView>, confirm: Option<FramingView>) -> Ending {
+        Ending::Waiting(Waiting {
+            debate_id: self.session.id.clone(),
+            artifact: self.shown(),
+            pending,
+            questions,
+            confirm,
+        })
+    }
+}
+
+struct Driver<'a> {
+    stage: Stage<'a>,
+    book: Book<'a>,
+}
+
+impl Driver<'_> {
+    async fn run(&mut self) -> Result<Ending> {
+        loop {
+            let (debate, session) = (self.book.debate(), &self.book.session);
+            let step = match session.task {
+                _ if session.finished => Step::Done,
+                Task::Recheck => Step::Wave(vec![schedule::recheck(&debate)]),
+                _ => schedule::next(&debate),
+            };
+            let stop = match step {
+                Step::Done => Some(self.finish(&debate)?),
+                Step::Confirm => self.confirm(&debate)?,
+                Step::Answers => self.ask(&debate)?,
+                Step::Wave(wave) if wave.iter().any(|turn| is_held(session, turn)) => {
+                    Some(Ending::Held(self.book.report()))
+                }
+                Step::Wave(wave) => self.wave(&debate, wave).await?,
+            };
+            if let Some(ending) = stop {
+                return Ok(ending);
+            }
+        }
+    }
+
+    fn finish(&mut self, debate: &Debate) -> Result<Ending> {
+        self.book.session.finished = true;
+        self.book.session.save()?;
+        self.stage.journal.clear();
+        notices::end(&self.stage, &self.book.file, debate)?;
+        Ok(Ending::Done(self.book.report()))
+    }
+
+    fn confirm(&mut self, debate: &Debate) -> Result<Option<Ending>> {
+        let (stage, session) = (&self.stage, &self.book.session);
+        let framing = FramingView::of(session.confirmation_id(), debate);
+        let handed = stage.handed.borrow_mut().take_if(|handed| handed.id == framing.id);
+        if handed.is_none() {
+            stage.frontend.event(Event::Framed(framing.clone()));
+            notices::specialists(stage, debate);
+        }
+        let decision =
+            match handed.map(|handed| Confirmation::from_words(&handed.text)).or(session.confirmation.clone()) {
+                Some(decision) => decision,
+                None if stage.frontend.is_interactive() => stage.frontend.confirm(&framing)?,
+                None if session.options.hosted || stage.casting.relays() => {
+                    return Ok(Some(self.book.waiting(Vec::new(), Vec::new(), Some(framing))));
+                }
+                None => Confirmation::Accept,
+            };
+        let edited = match decision {
+            Confirmation::Accept => String::new(),
+            Confirmation::Edit(text) => stage.scrubber.clean(&text),
+            Confirmation::Cancel => {
+                let _ = std::fs::remove_dir_all(&session.folder);
+                return Ok(Some(Ending::Cancelled));
+            }
+        };
+        self.book.edit(|debate| apply::confirm(debate, &edited))?;
+        self.stage.journal.clear();
+        Ok(None)
+    }
+
+    fn ask(&mut self, debate: &Debate) -> Result<Option<Ending>> {
+        let (frontend, mut unanswered) = (self.stage.frontend, Vec::new());
+        for question in debate.waiting_questions() {
+            let view = QuestionView::of(question);
+            let answer = match self.book.session.options.no_questions {
+                true => Some(NOT_ASKED.to_owned()),
+                false if frontend.is_interactive() => frontend.ask(&view)?,
+                false => None,
+            };
+            let Some(answer) =
+                answer.map(|text| Prose::new(&self.stage.scrubber.clean(&text))).filter(|text| !text.is_empty())
+            else {
+                unanswered.push(view);
+                continue;
+            };
+            self.book.edit(|debate| {
+                let mut waiting = debate.questions.iter_mut().filter(|waiting| waiting.waits());
+                waiting
+                    .find(|waiting| waiting.number == question.number)
+                    .into_iter()
+                    .for_each(|waiting| waiting.answer = answer.clone());
+            })?;
+        }
+        Ok((!unanswered.is_empty()).then(|| self.book.waiting(Vec::new(), unanswered, None)))
+    }
+
+    async fn wave(&mut self, debate: &Debate, wave: Vec<Turn>) -> Result<Option<Ending>> {
+        let agents = &self.stage.script.agents;
+        if let Some(turn) =
+            wave.iter().find(|turn| turn.kind.specialist().is_some_and(|name| agents.find(name).is_none()))
+        {
+            let note = format!("{} is left out: that specialist is not installed here.", turn.speaker);
+            self.stage.warn(&note);
+            return self.book.edit(|debate| drop((debate.log.note(&note), apply::pass(debate, turn)))).map(|()| None);
+        }
+        let later = schedule::remaining(debate).into_iter().flatten().map(|turn| turn.kind.role());
+        let consulted = self.stage.script.has_specialists().then_some(Role::Specialist);
+        let roles = wave.iter().map(|turn| turn.kind.role()).chain(later).chain(consulted);
+        self.stage.connect(roles, self.book.session.confirmation.is_some()).await?;
+        let Driver { stage, book } = self;
+        let stage = &*stage;
+        stage.voices.values().filter_map(|voice| voice.model.traits().caveat).for_each(|caveat| stage.warn(&caveat));
+        stage.script.admit_urls(debate);
+        if stage.budget.is_limited() {
+            let worst = wave.iter().try_fold(Spent::default(), |sum, turn| {
+                speaker::first_call(stage, debate, turn).map(|one| sum + one)
+            })?;
+            stage.budget.allows(worst)?;
+        }
+        let mut running = FuturesOrdered::new();
+        for turn in &wave {
+            notices::turn_started(stage, turn)?;
+            running.push_back(async move {
+                let started = Instant::now();
+                (turn, speaker::speak(stage, debate, turn).await, started.elapsed().as_millis() as u64)
+            });
+        }
+        // After a failure the rest still finish, into the journal: they are paid for.
+        let (mut pending, mut failure) = (Vec::new(), None);
+        while let Some((turn, spoke, elapsed_ms)) = running.next().await {
+            match spoke {
+                Ok(Spoke::Finished(finished)) if pending.is_empty() && failure.is_none() => {
+                    failure = record(stage, book, turn, &finished, elapsed_ms).err();
+                }
+                Ok(Spoke::Finished(_)) => {}
+                Ok(Spoke::Pending(turns)) => pending.extend(turns),
+                Err(error) => failure = failure.or(Some(error)),
+            }
+        }
+        failure.map_or_else(|| Ok((!pending.is_empty()).then(|| book.waiting(pending, Vec::new(), None))), Err)
+    }
+}
+
+fn is_held(session: &Session, turn: &Turn) -> bool {
+    let concludes = !turn.kind.is_speech() && !matches!(turn.kind, Kind::Framing { .. });
+    session.hold_after.is_some_and(|last| turn.round > last || concludes)
+}
+
+/// Applies a finished turn and saves it. The user sees the result first, whatever the disk does.
+fn record(stage: &Stage<'_>, book: &mut Book<'_>, turn: &Turn, finished: &Finished, elapsed_ms: u64) -> Result<()> {
+    let change = |debate: &mut Debate| {
+        finished.tally.record(&mut debate.log, turn.round);
+        apply(debate, turn, &finished.spoken).map_err(|fault| speaker::unusable(turn, &fault))
+    };
+    let (shown, whole) = (Cell::new(false), book.session.artifact.is_none());
+    let show = |document: &Document, changes: &String| {
+        if shown.replace(true) {
+            return;
+        }
+        let (speaker, tokens) = (turn.speaker.to_string(), finished.tally.spent.tokens());
+        stage.frontend.event(Event::TurnFinished {
+            turn: turn.id.clone(),
+            speaker,
+            changes: changes.clone(),
+            tokens,
+            elapsed_ms,
+        });
+        let markdown = match turn.kind {
+            Kind::Recheck => document.summary_text().to_owned(),
+            _ if !document.debate.is_finished() => return,
+            _ if whole => document.text().to_owned(),
+            _ => document.conclusion(),
+        };
+        stage.frontend.event(Event::Conclusion { markdown });
+    };
+    let mut framed = book.debate();
+    if !book.on_disk && change(&mut framed).is_ok() && framed.progress.framing == Framing::Unconfirmed {
+        // No file is written for a framing that the user may cancel. The journal keeps it till then.
+        book.document = book.file.preview(&framed)?;
+        show(&book.document, &String::new());
+    } else {
+        book.save(change, show)?;
+        stage.journal.forget(&turn.id);
+    }
+    book.session.finished |= turn.kind == Kind::Recheck;
+    if stage.casting.relays() {
+        relay::remove_prompts(&stage.site.workspace, &relay::pending_id(&stage.session_id, &turn.id, 0));
+    }
+    Ok(())
+}
