@@ -35,6 +35,14 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    /// Show what would be debated, and call no model
+    Brief(super::brief::Args),
+    /// List the workspace's threads, newest first
+    Threads,
+    /// Start a thread
+    New(super::new::Args),
+    /// List the specialists that a debate can call
+    Agents,
     /// Answer a speaker's question
     Answer(super::answer::Args),
     /// Hand in a relayed turn, or confirm the framing

@@ -1,15 +1,19 @@
 //! The command line: arguments in, events out. Only this module prints.
 
+mod agents;
 mod answer;
 mod args;
+mod brief;
 mod debate;
 mod dry_run;
 mod live;
 mod markdown;
+mod new;
 mod output;
 mod recheck;
 mod reply;
 mod screen;
+mod threads;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -54,6 +58,10 @@ fn dispatch(Cli { global, run, command }: Cli) -> Result<Exit> {
         ));
     }
     match command {
+        Command::Brief(args) => brief::run(&global, args),
+        Command::Threads => threads::run(&global),
+        Command::New(args) => new::run(&global, args),
+        Command::Agents => agents::run(&global),
         Command::Answer(args) => answer::run(&global, args),
         Command::Reply(args) => reply::run(&global, args),
         Command::Recheck(args) => recheck::run(&global, args),

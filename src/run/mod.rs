@@ -37,4 +37,4 @@ pub use locate::locate;
 pub use prepare::{Ready, prepare, prepare_recheck};
 pub use session::{Confirmation, Session};
 pub use site::Site;
-pub use subject::current_brief;
+pub use subject::{assemble, current_brief};

@@ -1,0 +1,37 @@
+//! `debate brief`.
+
+use super::args::{ContextArgs, Global, ProposalArgs};
+use super::screen::Screen;
+use super::{Exit, output};
+use crate::error::Result;
+use crate::run::{self, Job, Options};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    proposal: ProposalArgs,
+    #[command(flatten)]
+    context: ContextArgs,
+}
+
+pub fn run(global: &Global, args: Args) -> Result<Exit> {
+    let site = global.site(Options::default())?;
+    let job = Job {
+        proposal: args.proposal.given(&site.start)?,
+        context: args.context.given(&site.start)?,
+        ..Job::default()
+    };
+    let thread = match global.thread.as_deref() {
+        // As in a run, a proposal from elsewhere joins a thread only if the user is in that thread.
+        None if job.proposal.is_some() => site.holder(&site.start)?,
+        name => site.thread(name, &Screen::new(global.json))?,
+    };
+    let brief = run::assemble(&site, &job, thread.as_ref(), None)?.brief;
+    if global.json {
+        output::json(&brief);
+    } else {
+        output::say_markdown(&brief.text);
+        brief.warnings.iter().for_each(|warning| output::warn(warning));
+    }
+    Ok(Exit::Done)
+}
