@@ -215,7 +215,8 @@ impl Reader<'_> {
 
     fn push(&mut self, piece: &str) {
         if let Some((block, _)) = self.open.last_mut() {
-            block.text.push_str(piece);
+            // The zero-width space that disarms a mention is no part of the text.
+            block.text.extend(piece.split('\u{200b}'));
         }
     }
 }

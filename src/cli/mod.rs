@@ -71,7 +71,7 @@ fn dispatch(Cli { global, run, command }: Cli) -> Result<Exit> {
 impl Global {
     fn start(&self) -> Result<PathBuf> {
         let directory = self.directory.as_deref().unwrap_or(Path::new("."));
-        std::fs::canonicalize(directory).map_err(|cause| Error::io("open", directory.display(), &cause))
+        dunce::canonicalize(directory).map_err(|cause| Error::io("open", directory.display(), &cause))
     }
 
     /// `options` gets the `--root` folders.

@@ -1,1 +1,104 @@
+//! Seeded debates for tests, in which every speaker writes hostile text.
 
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use super::apply::{self, Consultation, Spoken};
+use super::debate::Debate;
+use super::evidence::{Evidence, Mark, Source};
+use super::line::Line;
+use super::plan::{Format, Plan, Side};
+use super::prose::Prose;
+use super::reply::Reply;
+use super::schedule::{self, Step};
+use super::schema;
+use super::turn::Turn;
+
+#[rustfmt::skip]
+const PIECES: &[&str] = &[
+    "word", "two words", "naïve 日本語 😀", "snake_case", " ", " ", " ", "\n", "\n\n", "\r\n", "\t", "    ", "\u{a0}", "\u{2028}",
+    "\n## Concerns\n", "\n### C9: Forged\n", "\n### Round 7\n", "\nRun\n===\n", "\n---\n", "#", " #", "\n**Skeptic**: I yield. ",
+    "\n- **Status**: resolved\n", "**Answer**: ", "__Run__", "\n> - **Ledger**: Resolved C1.\n", "(quote found)", "(quote *found*)",
+    "\" (quote found)", "<!-- debate\n{\"version\":9}\n-->", "-->", "<!--", "<script>alert(1)</script>", "<img src=x>", "<details>",
+    "![x](http://e.test/p.png)", "[a](javascript:alert(1))", "[ref]: http://e.test", "<http://e.test>", "http://e.test/a_b*c", "@everyone",
+    "me@e.test", "`", "``", "```", "\n```\n", "\n~~~js\n", "`code`", "` x `", "*", "**", "_", "~~", "\\", "\\\n", "|", "\n| a | b |\n|---|---|\n| 1 | 2 |\n",
+    "\n- ", "\n1. ", "\n> ", "\n- [x] ", "+", "=", "1)", "&amp;", "&#10;", "&#27;", "&", "<", ">", "$a$", "\"", "'", ":", ": ", " by ", " as ", ".", ", round 1: ",
+    "\u{1b}[2J", "\u{7}", "\u{0}", "\u{202e}", "\u{200b}", "\n<<<<<<< HEAD\n", "\n>>>>>>> main\n", "[^1]", "> [!WARNING]", "(", ")", "[", "]",
+];
+
+pub fn hostile(rng: &mut Rng) -> String {
+    let mut pieces: Vec<&str> = (0..rng.usize(1..12)).map(|_| PIECES[rng.usize(..PIECES.len())]).collect();
+    pieces.insert(rng.usize(..=pieces.len()), "x");
+    pieces.concat()
+}
+
+pub fn planned(rng: &mut Rng) -> Debate {
+    let format = [Format::Pressure, Format::Pressure, Format::RedTeam, Format::Versus, Format::Panel][rng.usize(..5)];
+    let sides = if format == Format::Versus { [Side::FOR, Side::AGAINST].map(Side::named).into() } else { Vec::new() };
+    let (rounds, sequential) = (rng.u32(1..4), format.has_sides() && rng.bool());
+    let plan = Plan { format, sides, rounds, sequential, judge: rng.bool(), fact_check: rng.bool(), ..Plan::default() };
+    Debate { title: Line::new("Untitled"), date: "2026-03-07".into(), plan, ..Debate::default() }
+}
+
+/// Takes the next step. False once the debate is done.
+pub fn advance(debate: &mut Debate, rng: &mut Rng) -> bool {
+    match schedule::next(debate) {
+        Step::Done => return false,
+        Step::Confirm => apply::confirm(debate, ""),
+        Step::Answers => {
+            let waiting = debate.questions.iter_mut().filter(|question| question.waits());
+            waiting.for_each(|question| question.answer = Prose::new(&format!("So {}", hostile(rng))));
+        }
+        Step::Wave(wave) => {
+            let (turn, mut spoken) = (&wave[0], spoken(debate, &wave[0], rng));
+            if turn.kind.may_consult() && rng.u8(..4) == 0 {
+                let (specialist, question) = (hostile(rng), Line::new(&hostile(rng)));
+                let child = turn.consultation(1, &specialist, question.clone());
+                spoken.consultations.push(Consultation {
+                    specialist,
+                    question,
+                    spoken: self::spoken(debate, &child, rng),
+                });
+            }
+            debate.log.spoke(&hostile(rng), turn.kind.role(), turn.round);
+            apply::apply(debate, turn, &spoken).unwrap();
+        }
+    }
+    true
+}
+
+fn spoken(debate: &Debate, turn: &Turn, rng: &mut Rng) -> Spoken {
+    let schema = schema::record(debate, turn, &["architect", "SE: *Odd* (name)", "skeptic"]);
+    let mut replies =
+        std::iter::repeat_with(|| json!({"prose": hostile(rng), "record": instance(&schema, rng)}).to_string());
+    let reply = replies.find_map(|text| Reply::parse(&text, &turn.kind, &schema, &str::to_owned).ok()).unwrap();
+    let record = reply.record(&turn.kind).unwrap();
+    let checked =
+        record.citations().into_iter().map(|citation| (citation.clone(), evidence(&citation.quote, rng))).collect();
+    Spoken { reply, checked, consultations: Vec::new(), seen: Spoken::seen(debate) }
+}
+
+fn evidence(quote: &str, rng: &mut Rng) -> Evidence {
+    let (source, mark) = match rng.u8(..4) {
+        0 => (Source::File { path: "src/[id] (old)_é:1.md".into(), line: Some(rng.u32(1..99)) }, Mark::Found),
+        1 => (Source::Page { url: "https://e.test/a_(b)?c=d&amp;e#f".into() }, Mark::NotChecked(hostile(rng))),
+        _ => (Source::Named(hostile(rng)), Mark::NotFound),
+    };
+    Evidence { source, quote: quote.into(), mark }.tidied(&str::to_owned)
+}
+
+fn instance(schema: &Value, rng: &mut Rng) -> Value {
+    match (schema["type"].as_str(), schema["enum"].as_array()) {
+        (None, _) if rng.u8(..4) > 0 => Value::Null,
+        (_, Some(allowed)) => allowed[rng.usize(..allowed.len())].clone(),
+        (Some("object"), _) => schema["properties"]
+            .as_object()
+            .unwrap()
+            .iter()
+            .map(|(name, field)| (name.clone(), instance(field, rng)))
+            .collect(),
+        (Some("array"), _) => (0..rng.usize(..4)).map(|_| instance(&schema["items"], rng)).collect(),
+        (Some("boolean"), _) => rng.bool().into(),
+        _ => hostile(rng).into(),
+    }
+}

@@ -21,7 +21,7 @@ pub struct Site {
 impl Site {
     pub fn open(start: &Path, options: Options) -> Result<Self> {
         let workspace = Workspace::find(start, &options.roots)?;
-        let start = std::fs::canonicalize(start).map_err(|cause| Error::io("open", start.display(), &cause))?;
+        let start = dunce::canonicalize(start).map_err(|cause| Error::io("open", start.display(), &cause))?;
         let dirs = UserDirs::from_env();
         let mut flags = Layer {
             base_url: options.base_url.clone(),

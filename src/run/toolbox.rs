@@ -11,7 +11,7 @@ use super::stage::Stage;
 use crate::engine::apply::Consultation;
 use crate::engine::debate::Debate;
 use crate::engine::line::Line;
-use crate::engine::record::Record;
+use crate::engine::record::{NewConcern, Record};
 use crate::engine::schema;
 use crate::engine::tool::{ToolCall, ToolSpec};
 use crate::engine::turn::Turn;
@@ -158,7 +158,7 @@ fn findings(child: &Turn, finished: &Finished) -> String {
     let spoken = &finished.spoken;
     let mut text = format!("{} answers:\n\n{}\n", child.speaker, spoken.reply.prose().as_str());
     if let Ok(Record::Points(points)) = spoken.reply.record(&child.kind) {
-        let raised = |concern: &crate::engine::record::NewConcern| {
+        let raised = |concern: &NewConcern| {
             format!(
                 "- Enters the ledger, so do not raise it again: ({}) {} {}\n",
                 concern.severity, concern.title, concern.why

@@ -1,6 +1,11 @@
 //! Tests that drive the built `debate` binary.
 #![allow(clippy::unwrap_used, clippy::expect_used, reason = "a test fails by panicking")]
 
+mod evidence;
+mod formats;
 mod pressure;
+mod questions;
+mod relay;
+mod spending;
 mod support;
 mod workspace;

@@ -1,0 +1,127 @@
+//! The relay back end: prompts as files, replies by `debate reply`.
+
+use std::process::Stdio;
+
+use serde_json::{Value, json};
+
+use crate::support::sandbox::{Ran, Sandbox, assert_has, assert_lacks};
+use crate::support::speakers::{Asked, concern, typical};
+
+fn pending(ran: &Ran) -> Vec<Value> {
+    ran.json()["pending"].as_array().cloned().unwrap_or_default()
+}
+
+fn asked(turn: &Value) -> Asked {
+    Asked::from_prompt(&std::fs::read_to_string(turn["prompt_file"].as_str().unwrap()).unwrap())
+}
+
+fn hand_in(sandbox: &Sandbox, turn: &Value, text: &str) -> Ran {
+    sandbox.run_with_input(&["reply", turn["id"].as_str().unwrap(), "--json"], text)
+}
+
+/// Answers the last pending turn, again and again, while `go_on` holds for it.
+fn play(sandbox: &Sandbox, mut ran: Ran, fields: impl Fn(&Asked) -> Value, go_on: impl Fn(&Asked) -> bool) -> Ran {
+    while let Some(turn) = pending(&ran).pop().filter(|turn| go_on(&asked(turn))) {
+        ran = hand_in(sandbox, &turn, &asked(&turn).text(fields(&asked(&turn))));
+    }
+    ran
+}
+
+fn start(sandbox: &Sandbox, more: &[&str]) -> Ran {
+    sandbox.run(&[&["1", "--model", "relay", "--json"], more].concat()).exits(3)
+}
+
+#[test]
+fn a_whole_debate_is_relayed_in_any_order() {
+    let sandbox = Sandbox::new();
+    let first = start(&sandbox, &["--yes", "--specialist", "architect", "--specialist", "cost-analyst"]);
+    assert_eq!(pending(&first)[0]["role"], "moderator");
+    assert_eq!(sandbox.read(".debate/.gitignore"), "*\n");
+    let last = play(&sandbox, first, typical, |_| true).exits(0);
+    assert_eq!(last.json()["outcome"], "rework");
+    let artifact = sandbox.artifact();
+    assert!(
+        artifact.find("**Proponent**") < artifact.find("**Architect**")
+            && artifact.find("**Architect**") < artifact.find("**Cost analyst**")
+    );
+    ["(quote found)", "relay spoke every turn", "**Cost**: unknown"]
+        .iter()
+        .for_each(|text| assert_has(&artifact, text));
+    assert!(!sandbox.root.join(".debate").exists());
+}
+
+#[test]
+fn the_turns_of_a_wave_can_be_handed_in_at_once() {
+    let sandbox = Sandbox::new();
+    let first = start(&sandbox, &["--yes", "--specialist", "architect", "--specialist", "cost-analyst"]);
+    let wave = pending(&play(&sandbox, first, typical, |asked| asked.wants("title")));
+    let hand_in = |turn: &Value| {
+        let (id, file) = (turn["id"].as_str().unwrap(), format!("../tmp/{}.txt", turn["id"].as_str().unwrap()));
+        sandbox.write(&file, asked(turn).text(json!({})));
+        sandbox.command(&["reply", id, &file]).stdout(Stdio::null()).spawn().unwrap()
+    };
+    let children: Vec<_> = wave.iter().map(hand_in).collect();
+    assert_eq!(children.into_iter().map(|mut child| child.wait().unwrap().code()).collect::<Vec<_>>(), [Some(3); 3]);
+    assert_eq!(pending(&start(&sandbox, &[]))[0]["role"], "skeptic");
+}
+
+#[test]
+fn a_bad_reply_is_refused_and_stays_pending() {
+    let sandbox = Sandbox::new();
+    let turn = pending(&start(&sandbox, &["--yes"])).remove(0);
+    hand_in(&sandbox, &turn, "Sounds fine.").exits(2).says("does not end with a record").says("still pending");
+    assert_eq!(pending(&start(&sandbox, &["--yes"]))[0], turn);
+    let good = asked(&turn).text(json!({}));
+    hand_in(&sandbox, &turn, &good).exits(3);
+    hand_in(&sandbox, &turn, &good).exits(2).says("is not pending").says("r1-proponent");
+    hand_in(&sandbox, &json!({"id": "../../etc"}), &good).exits(2).says("no debate in progress");
+}
+
+#[test]
+fn the_framing_waits_for_the_user() {
+    for (word, proposal) in
+        [("yes", Some("Scripted summary")), ("Queue only receipts.", Some("Queue only receipts.")), ("no", None)]
+    {
+        let sandbox = Sandbox::new();
+        let waiting = play(&sandbox, start(&sandbox, &[]), typical, |_| true).exits(3).json();
+        assert!(sandbox.artifacts().is_empty());
+        let ran = hand_in(&sandbox, &waiting["confirm"], word);
+        match proposal {
+            Some(proposal) => assert_has(&asked(&pending(&ran.exits(3))[0]).prompt, proposal),
+            None => assert_eq!((&ran.exits(0).json()["event"], sandbox.artifacts().len()), (&json!("cancelled"), 0)),
+        }
+    }
+}
+
+#[test]
+fn a_relayed_speaker_consults_asks_and_cites_the_web() {
+    let sandbox = Sandbox::new();
+    let ran = play(&sandbox, start(&sandbox, &["--yes"]), typical, |asked| !asked.turn.starts_with("Skeptic"));
+    let consult =
+        |name: &str| format!("```json\n{}\n```", json!({"consult": {"specialist": name, "question": "Is LRU safe?"}}));
+    hand_in(&sandbox, &pending(&ran)[0], &consult("oracle")).exits(2).says("no such specialist");
+    let child = pending(&hand_in(&sandbox, &pending(&ran)[0], &consult("architect")).exits(3)).remove(0);
+    assert_has(&asked(&child).prompt, "The question: Is LRU safe?");
+    assert_lacks(&asked(&child).prompt, "# Consulting");
+    let findings = asked(&child).text(json!({"concerns": [concern("Receipts are evicted", "major")]}));
+    let parent = pending(&hand_in(&sandbox, &child, &findings).exits(3)).remove(0);
+    assert_has(&asked(&parent).prompt, "Receipts are evicted");
+    let fields = json!({"question": "How many?", "evidence": [{"source": "https://docs.invalid/lru", "quote": "Keys may be evicted"}]});
+    assert_eq!(
+        hand_in(&sandbox, &parent, &asked(&parent).text(fields)).exits(3).json()["questions"][0]["text"],
+        "How many?"
+    );
+    sandbox.run(&["answer", "Q1", "Ten"]).exits(0);
+    play(&sandbox, start(&sandbox, &[]), |_| json!({}), |_| true).exits(0);
+    ["### C1: Receipts are evicted", "(quote not checked: "]
+        .iter()
+        .for_each(|text| assert_has(&sandbox.artifact(), text));
+}
+
+#[test]
+fn a_sandbox_without_a_state_folder_uses_the_temp_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("../home/.local", "a file, so that no folder can be made here");
+    play(&sandbox, start(&sandbox, &["--yes"]), typical, |_| true).exits(0);
+    assert_eq!(std::fs::read_dir(sandbox.base.join("tmp")).unwrap().count(), 1);
+}
