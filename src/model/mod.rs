@@ -26,7 +26,7 @@ mod tiny;
 use std::path::Path;
 
 pub use call::{Caller, Exchange, Output, Request, Response, ToolRequest, Usage};
-pub use catalog::{Catalog, Price, Profile, estimate_tokens};
+pub use catalog::{Catalog, Profile, estimate_tokens};
 pub use choose::choose;
 pub use environment::Environment;
 pub use error::ModelError;
