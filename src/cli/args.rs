@@ -49,6 +49,8 @@ pub enum Command {
     Reply(super::reply::Args),
     /// Rule on the standing concerns against a revised proposal, in one call
     Recheck(super::recheck::Args),
+    /// Show a debate: its outcome and standing concerns, as text, JSON or a web page
+    Show(super::show::Args),
 }
 
 #[derive(Debug, Args)]

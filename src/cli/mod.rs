@@ -13,6 +13,7 @@ mod output;
 mod recheck;
 mod reply;
 mod screen;
+mod show;
 mod threads;
 
 use std::path::{Path, PathBuf};
@@ -65,6 +66,7 @@ fn dispatch(Cli { global, run, command }: Cli) -> Result<Exit> {
         Command::Answer(args) => answer::run(&global, args),
         Command::Reply(args) => reply::run(&global, args),
         Command::Recheck(args) => recheck::run(&global, args),
+        Command::Show(args) => show::run(&global, args),
     }
 }
 

@@ -6,6 +6,7 @@ mod formats;
 mod pressure;
 mod questions;
 mod relay;
+mod show;
 mod spending;
 mod support;
 mod workspace;

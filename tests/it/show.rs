@@ -1,0 +1,86 @@
+//! `debate show` at the terminal and as JSON.
+
+use serde_json::json;
+
+use crate::support::sandbox::{Sandbox, assert_lacks};
+use crate::support::speakers::Speakers;
+
+#[test]
+fn the_terminal_gets_the_outcome_and_what_stands() {
+    let sandbox = Sandbox::new().with(&Speakers::typical());
+    sandbox.run(&["show"]).exits(2).says("the thread queue has no debate");
+    sandbox.run(&["1"]).exits(0);
+    let expected = "\
+Scripted title
+Rework: 1 blocker open, 1 change to adopt, 1 concern resolved, 1 round
+
+C1  blocker  The cache can drop queued receipts
+             Settled when: The queue cannot be evicted.
+C2  major    A retry mails the receipt twice
+             Change to adopt: Key each mail by its order id.
+";
+    assert_eq!(sandbox.run(&["show"]).exits(0).stdout, format!("{expected}\n./{}\n", sandbox.artifact_path()));
+}
+
+#[test]
+fn json_ranks_the_concerns_and_takes_in_a_persons_edit() {
+    let sandbox = Sandbox::new().with(&Speakers::typical());
+    sandbox.run(&["1"]).exits(0);
+    let path = sandbox.artifact_path();
+    sandbox.edit(&path, "- **Status**: open", "- **Status**: accepted: we resend by hand");
+    let ran = sandbox.run(&["show", &path, "--json"]).exits(0);
+    assert_eq!(ran.events().len(), 1);
+    let shown = ran.json();
+    assert_eq!(
+        json!(["title", "format", "outcome", "rounds", "verdict", "tokens", "cost"].map(|key| &shown[key])),
+        json!(["Scripted title", "pressure", "revise", 1, null, 5500, null])
+    );
+    assert_eq!([0, 1, 2].map(|place| &shown["concerns"][place]["id"]), ["C2", "C1", "C3"]);
+    assert_eq!(
+        shown["concerns"][1],
+        json!({
+            "id": "C1", "title": "The cache can drop queued receipts", "why": "Old keys are evicted when memory fills.",
+            "severity": "blocker", "status": "accepted", "duplicate_of": null,
+            "settled_when": "The queue cannot be evicted.", "changes": [], "remarks": "",
+            "evidence": [{
+                "kind": "file", "source": "cache.conf", "line": 3, "quote": "maxmemory-policy allkeys-lru",
+                "mark": "found", "reason": null,
+            }],
+            "history": [
+                {
+                    "round": 1, "phase": "round", "actor": "the skeptic", "act": "raised", "status": null,
+                    "severity": "blocker", "reason": "",
+                },
+                {
+                    "round": 1, "phase": "edit", "actor": "a person", "act": "ruled", "status": "accepted",
+                    "severity": null, "reason": "we resend by hand",
+                },
+            ],
+        })
+    );
+}
+
+#[test]
+fn a_verdict_is_shown_with_what_would_flip_it() {
+    let sandbox = Sandbox::new().with(&Speakers::agreeable());
+    sandbox.run(&["1", "--format", "versus"]).exits(0);
+    sandbox.run(&["show"]).exits(0).says("Verdict: pro: ").says("Would flip it: Scripted would flip");
+    let shown = sandbox.run(&["show", "--json"]).exits(0).json();
+    assert_eq!([&shown["outcome"], &shown["verdict"]["winner"]], ["pro", "pro"]);
+}
+
+#[test]
+fn a_waiting_question_is_shown_with_the_way_to_answer() {
+    let speakers = Speakers::start(|asked| match asked.turn.as_str() {
+        "Skeptic, round 1" => asked.reply(json!({"question": "Which receipts\u{1b}[2J matter?"})),
+        _ => asked.plain(),
+    });
+    let sandbox = Sandbox::new().with(&speakers).env("CLICOLOR_FORCE", "1");
+    sandbox.run(&["1"]).exits(3);
+    let ran = sandbox.run(&["show"]).exits(0).says("Unfinished").says("debate answer Q1 TEXT");
+    assert_lacks(&ran.stdout, "\u{1b}[2J");
+    assert_eq!(
+        sandbox.run(&["show", "--json"]).exits(0).json()["questions"],
+        json!([{"id": "Q1", "asker": "Skeptic", "round": 1, "text": "Which receipts[2J matter?", "answer": null}])
+    );
+}
