@@ -6,6 +6,9 @@ mod artifact;
 mod cli;
 mod engine;
 mod error;
+#[cfg(feature = "evals")]
+#[doc(hidden)]
+pub mod evaluation;
 mod model;
 mod research;
 mod run;

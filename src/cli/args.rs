@@ -51,6 +51,8 @@ pub enum Command {
     Recheck(super::recheck::Args),
     /// Show a debate: its outcome and standing concerns, as text, JSON or a web page
     Show(super::show::Args),
+    /// Show the workspace, settings, specialists and tools, and try each model with one small call
+    Doctor(super::doctor::Args),
 }
 
 #[derive(Debug, Args)]

@@ -5,6 +5,7 @@ mod answer;
 mod args;
 mod brief;
 mod debate;
+mod doctor;
 mod dry_run;
 mod live;
 mod markdown;
@@ -67,6 +68,7 @@ fn dispatch(Cli { global, run, command }: Cli) -> Result<Exit> {
         Command::Reply(args) => reply::run(&global, args),
         Command::Recheck(args) => recheck::run(&global, args),
         Command::Show(args) => show::run(&global, args),
+        Command::Doctor(args) => doctor::run(&global, args),
     }
 }
 

@@ -61,20 +61,20 @@ impl Prompt {
         Self { shared, instructions, schema: schema::record(debate, turn, &names) }
     }
 
-    /// Asks for prose, then the record in a fence.
-    pub fn task(&self) -> String {
-        format!(
-            "{}Reply in prose, then give one record of this schema in a `json` fence:\n\n```json\n{}\n```\n",
-            self.instructions, self.schema
-        )
-    }
-
-    /// Asks for one `{prose, record}` object of `wrapped`, saying what was wrong with the last try.
-    pub fn task_as_object(&self, wrapped: &Value, fault: Option<&str>) -> String {
+    /// `enforced` is the schema of the whole reply, if it has one. `fault` is what was wrong with the last try.
+    pub fn task(&self, enforced: Option<&Value>, fault: Option<&str>) -> String {
         let fault = fault.map(|fault| format!("Your last reply could not be used: {fault}.\n\n")).unwrap_or_default();
-        let ask = "Reply with one JSON object of this schema and nothing else, your prose in `prose`:";
-        format!("{}{fault}{ask}\n\n```json\n{wrapped}\n```\n", self.instructions)
+        format!("{}{fault}{}", self.instructions, closing(&self.schema, enforced))
     }
+}
+
+/// Asks for prose and then `record` in a fence, or for one object of the `enforced` schema.
+pub fn closing(record: &Value, enforced: Option<&Value>) -> String {
+    let ask = match enforced {
+        Some(_) => "Reply with one JSON object of this schema and nothing else, your prose in `prose`:",
+        None => "Reply in prose, then give one record of this schema in a `json` fence:",
+    };
+    format!("{ask}\n\n```json\n{}\n```\n", enforced.unwrap_or(record))
 }
 
 /// The body of a role's built-in file. A specialist has a file of its own.

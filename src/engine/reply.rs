@@ -143,11 +143,17 @@ fn conform(value: Value, schema: &Value, path: &str, clean: &dyn Fn(&str) -> Str
             items.into_iter().enumerate().map(item).collect()
         }
         ("string", text @ Value::String(_)) if path.ends_with(".quote") || path.ends_with(".source") => Ok(text),
-        ("string", Value::String(text)) if Line::new(&text).is_empty() => bad("is empty"),
+        ("string", Value::String(text)) if says_nothing(&text, path) => bad("is empty"),
         ("string", Value::String(text)) => Ok(Value::String(clean(&text))),
         ("boolean", flag @ Value::Bool(_)) => Ok(flag),
         (kind, _) => bad(&format!("must be of type {kind}")),
     }
+}
+
+/// Markup alone leaves nothing once it is made safe.
+fn says_nothing(text: &str, path: &str) -> bool {
+    let is_prose = path.ends_with(".summary") || path.ends_with(".refined_proposal");
+    if is_prose { Prose::new(text).is_empty() } else { Line::new(text).is_empty() }
 }
 
 fn check_sides(framing: &FramingRecord, schema: &Value) -> Result<(), BadReply> {

@@ -6,6 +6,7 @@
 mod answer;
 mod budget;
 mod cast;
+mod checkup;
 mod clock;
 mod driver;
 mod estimate;
@@ -19,6 +20,7 @@ mod prepare;
 mod relay;
 mod scrub;
 mod session;
+mod single;
 mod site;
 mod speaker;
 mod stage;
@@ -28,7 +30,7 @@ mod subject;
 mod toolbox;
 
 pub use answer::answer;
-pub use cast::Casting;
+pub use checkup::{Finding, Health, checkup};
 pub use driver::{Handed, drive};
 pub use estimate::{Estimate, estimate};
 pub use event::{Ending, Event, FramingView, Frontend, QuestionView, Report, Waiting};
@@ -38,3 +40,5 @@ pub use prepare::{Ready, prepare, prepare_recheck};
 pub use session::{Confirmation, Session};
 pub use site::Site;
 pub use subject::{assemble, current_brief};
+#[cfg(feature = "evals")]
+pub use {cast::Casting, single::ask_once};

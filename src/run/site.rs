@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::job::Options;
 use crate::artifact::ArtifactFile;
 use crate::error::{Error, Result};
-use crate::research::{SearchProvider, WebSetup};
+use crate::research::{Research, SearchProvider, Setup, WebSetup};
 use crate::workspace::settings::{Layer, Settings, UserDirs};
 use crate::workspace::{Thread, Workspace};
 
@@ -55,6 +55,15 @@ impl Site {
     /// The user's own default models and prices. It need not exist.
     pub fn prices_file(&self) -> PathBuf {
         self.settings.prices.clone().unwrap_or_else(|| self.dirs.config_file.with_file_name("models.toml"))
+    }
+
+    pub fn research(&self, brief: &str, thread_dir: Option<PathBuf>) -> Research {
+        Research::new(Setup {
+            roots: self.workspace.roots.clone(),
+            thread_dir,
+            brief: brief.to_owned(),
+            web: self.web(),
+        })
     }
 
     /// `None` when the web is turned off.

@@ -21,7 +21,7 @@ use crate::engine::tool::ToolSpec;
 use crate::engine::turn::Turn;
 use crate::error::{Error, Result};
 use crate::model::{Exchange, ModelSpec, Request};
-use crate::research::{self, Research};
+use crate::research::Research;
 use crate::workspace::agents::Agents;
 
 /// What it takes to word a request, with no model connected.
@@ -45,12 +45,7 @@ impl Script {
     pub fn new(site: &Site, session: &Session) -> Self {
         let agents = Agents::discover(&site.workspace, &site.dirs);
         let roster = if session.opening.plan.no_specialists { Vec::new() } else { agents.roster(&session.brief) };
-        let research = Research::new(research::Setup {
-            roots: site.workspace.roots.clone(),
-            thread_dir: session.thread_dir.clone(),
-            brief: session.brief.clone(),
-            web: site.web(),
-        });
+        let research = site.research(&session.brief, session.thread_dir.clone());
         Self { agents, research, brief: session.brief.clone(), roster }
     }
 
@@ -75,7 +70,7 @@ impl Script {
             tools: if form.tools { self.tools() } else { Vec::new() },
             system: prompt::RULES.to_owned(),
             shared: prompt.shared.clone(),
-            task: schema.as_ref().map_or_else(|| prompt.task(), |schema| prompt.task_as_object(schema, form.fault)),
+            task: prompt.task(schema.as_ref(), form.fault),
             exchanges: exchanges.to_vec(),
             schema,
         }

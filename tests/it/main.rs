@@ -1,6 +1,7 @@
 //! Tests that drive the built `debate` binary.
 #![allow(clippy::unwrap_used, clippy::expect_used, reason = "a test fails by panicking")]
 
+mod doctor;
 mod evidence;
 mod formats;
 mod pressure;

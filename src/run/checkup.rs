@@ -1,0 +1,164 @@
+//! `debate doctor`: what a run would use, and whether it works.
+
+use serde::Serialize;
+
+use super::cast::Casting;
+use super::event::Frontend;
+use super::single::ask_once;
+use super::site::Site;
+use super::state;
+use crate::engine::line::{counted, joined};
+use crate::engine::reply::Reply;
+use crate::engine::role::Role;
+use crate::engine::turn::Kind;
+use crate::engine::{prompt, schema};
+use crate::error::{Error, Result};
+use crate::model::{ModelSpec, Provider, Request};
+use crate::research::Research;
+use crate::workspace::ThreadChoice;
+use crate::workspace::agents::Agents;
+use crate::workspace::brief::Brief;
+
+#[derive(Debug, Serialize)]
+pub struct Finding {
+    pub topic: &'static str,
+    pub health: Health,
+    pub text: String,
+    /// How to mend it.
+    pub hint: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Health {
+    Ok,
+    Warning,
+    Failed,
+}
+
+impl Finding {
+    fn new(topic: &'static str, health: Health, text: impl Into<String>) -> Self {
+        Self { topic, health, text: text.into(), hint: None }
+    }
+
+    pub fn of_error(topic: &'static str, health: Health, error: Error) -> Self {
+        Self { topic, health, text: error.message, hint: Some(error.hint) }
+    }
+}
+
+/// `consented` stands for the user's yes to a download.
+pub async fn checkup(site: &Site, thread: Option<&str>, frontend: &dyn Frontend, consented: bool) -> Vec<Finding> {
+    let research = site.research("", None);
+    let mut findings = workspace(site, thread);
+    let settings =
+        site.settings.origins().into_iter().map(|(key, value, origin)| format!("{key} = {value} ({origin})"));
+    let config = format!("Your config file is {}", site.dirs.shown(&site.dirs.config_file));
+    findings.extend([config].into_iter().chain(settings).map(|text| Finding::new("Settings", Health::Ok, text)));
+    findings.extend(specialists(site));
+    findings.push(Finding::new("Tools", Health::Ok, joined(research.tools().iter().map(|tool| tool.name))));
+    findings.extend(research.left_out().into_iter().map(|text| Finding::new("Tools", Health::Warning, text)));
+    let failed = |error| Finding::of_error("Models", Health::Failed, error);
+    match Casting::choose(site).await {
+        Ok(casting) => {
+            findings.push(Finding::new("Models", Health::Ok, format!("Chosen: {}", casting.description())));
+            findings.extend(casting.require_prices(site).err().map(failed));
+            for spec in casting.specs() {
+                let named = |error: Error| Error { message: format!("{spec}: {}", error.message), ..error };
+                let tried = try_model(site, &casting, spec, &research, frontend, consented).await;
+                findings.push(tried.unwrap_or_else(|error| failed(named(error))));
+            }
+        }
+        Err(error) => findings.push(failed(error)),
+    }
+    findings
+}
+
+fn workspace(site: &Site, thread: Option<&str>) -> Vec<Finding> {
+    let note = |health, text: String| Finding::new("Workspace", health, text);
+    let mut findings =
+        vec![note(Health::Ok, joined(site.workspace.roots.dirs().iter().map(|dir| site.dirs.shown(dir))))];
+    findings.push(match state::folder(&site.dirs, &site.start) {
+        Ok(folder) => note(Health::Ok, format!("Journals are kept in {}", site.dirs.shown(&folder))),
+        Err(error) => Finding::of_error("Workspace", Health::Failed, error),
+    });
+    let briefed = site.workspace.choose_thread(thread, &site.start).and_then(|choice| match choice {
+        ThreadChoice::None => {
+            Err(Error::input("There is no thread", "Start one with `debate new NAME`, or use --file or --proposal."))
+        }
+        ThreadChoice::Several(threads) => Ok((counted(threads.len(), "thread"), Vec::new())),
+        ThreadChoice::One(thread) => {
+            site.artifact(&thread.artifacts_dir().join("debate.md")).check_writable()?;
+            Ok((
+                format!("The thread {} has a proposal", thread.name),
+                Brief::from_thread(&site.workspace, &thread)?.warnings,
+            ))
+        }
+    });
+    match briefed {
+        Ok((text, warnings)) => {
+            findings.push(note(Health::Ok, text));
+            findings.extend(warnings.into_iter().map(|text| note(Health::Warning, text)));
+        }
+        Err(error) => findings.push(Finding::of_error("Workspace", Health::Warning, error)),
+    }
+    findings
+}
+
+fn specialists(site: &Site) -> Vec<Finding> {
+    let agents = Agents::discover(&site.workspace, &site.dirs);
+    let note = |health, text: String| Finding::new("Specialists", health, text);
+    let (all, shown) = (agents.specialists(), 8);
+    let more =
+        if all.len() > shown { format!(" and {} more (`debate agents`)", all.len() - shown) } else { String::new() };
+    let mut findings =
+        vec![note(Health::Ok, format!("{}{more}", joined(all.iter().take(shown).map(|agent| &agent.name))))];
+    let overrides = Role::ALL.into_iter().filter_map(|role| Some((role, agents.role_override(role)?)));
+    findings.extend(
+        overrides.map(|(role, agent)| note(Health::Ok, format!("{} replaces the {role}'s instructions", agent.path))),
+    );
+    findings.extend(agents.skipped.iter().take(shown).map(|why| note(Health::Warning, format!("Skipped {why}"))));
+    let unknown = site.settings.specialists.iter().flatten().filter(|name| agents.find(name).is_none());
+    let error = |name| {
+        Error::input(format!("The settings name `{name}`, which is not installed"), "`debate agents` lists the names.")
+    };
+    findings.extend(unknown.map(|name| Finding::of_error("Specialists", Health::Failed, error(name))));
+    findings
+}
+
+/// The call has the shape of a real turn, since a bare "hello" can pass where turns fail.
+async fn try_model(
+    site: &Site,
+    casting: &Casting,
+    spec: &ModelSpec,
+    research: &Research,
+    frontend: &dyn Frontend,
+    consented: bool,
+) -> Result<Finding> {
+    if spec.provider == Provider::Relay {
+        return Ok(Finding::new("Models", Health::Ok, "relay: your coding agent speaks, so there is nothing to call"));
+    }
+    let model = casting.connect(spec, site, frontend, consented).await?.model;
+    let record = schema::object([("note", schema::text())]);
+    let enforced = model.traits().constrained.then(|| schema::bounded(&schema::wrapped(&record)));
+    let task = format!(
+        "This is a test of the connection: use no tool, and say that you are ready. {}",
+        prompt::closing(&record, enforced.as_ref())
+    );
+    let request = Request {
+        tools: research.tools(),
+        system: prompt::RULES.into(),
+        shared: Vec::new(),
+        task,
+        exchanges: Vec::new(),
+        schema: enforced,
+    };
+    let answered = ask_once(&model, research, request).await?;
+    Reply::parse(&answered.text, &Kind::Recheck, &record, &str::to_owned).map_err(|fault| {
+        Error::model(format!("its reply could not be used: {fault}"), "Choose a more capable model.")
+    })?;
+    let tools =
+        (!answered.had_tools).then(|| "It cannot call tools, so it would argue from the brief alone.".to_owned());
+    let caveats: Vec<String> = tools.into_iter().chain(model.traits().caveat).collect();
+    let text = format!("{} answered ({} tokens). {}", model.profile().label, answered.tokens, caveats.join(" "));
+    Ok(Finding::new("Models", if caveats.is_empty() { Health::Ok } else { Health::Warning }, text.trim_end()))
+}
