@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::support::sandbox::{Sandbox, assert_lacks};
-use crate::support::server::Answer;
+use crate::support::server::{Answer, Server};
 use crate::support::speakers::{Speakers, streamed};
 
 #[test]
@@ -19,8 +19,8 @@ fn each_model_gets_one_call_of_the_real_shape() {
 
 #[test]
 fn what_is_wrong_comes_with_how_to_mend_it() {
-    let refusing = Speakers::start(|_| Answer::json(401, &json!({"error": {"message": "Wrong key: open-sesame-123"}})));
-    let sandbox = Sandbox::new().with(&refusing).env("OPENAI_API_KEY", "open-sesame-123");
+    let refusing = Server::start(|_| Answer::json(401, &json!({"error": {"message": "Wrong key: open-sesame-123"}})));
+    let sandbox = Sandbox::new().env("DEBATE_BASE_URL", &refusing.url()).env("OPENAI_API_KEY", "open-sesame-123");
     let ran = sandbox.run(&["doctor", "--model", "openai"]).exits(1).says("Wrong key").says("OPENAI_API_KEY");
     assert_lacks(&ran.stdout, "open-sesame");
     Sandbox::new().with(&Speakers::start(|_| streamed("Hello!"))).run(&["doctor"]).exits(1).says("could not be used");
