@@ -11,6 +11,7 @@ mod error;
 pub mod evaluation;
 mod model;
 mod research;
+mod review;
 mod run;
 mod workspace;
 

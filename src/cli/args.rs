@@ -47,8 +47,17 @@ pub enum Command {
     Answer(super::answer::Args),
     /// Hand in a relayed turn, or confirm the framing
     Reply(super::reply::Args),
+    /// Check artifacts, with no model and no network; exit 1 if one fails
+    Check(super::check::Args),
     /// Rule on the standing concerns against a revised proposal, in one call
     Recheck(super::recheck::Args),
+    /// Bring an artifact's summary in line with hand edits or a merge
+    Refresh(super::refresh::Args),
+    /// Retire a debate, so that the check skips it
+    Close(super::close::Args),
+    /// Work with a GitHub pull request
+    #[command(subcommand)]
+    Pr(super::pr::Command),
     /// Show a debate: its outcome and standing concerns, as text, JSON or a web page
     Show(super::show::Args),
     /// Show the workspace, settings, specialists and tools, and try each model with one small call

@@ -4,6 +4,8 @@ mod agents;
 mod answer;
 mod args;
 mod brief;
+mod check;
+mod close;
 mod debate;
 mod doctor;
 mod dry_run;
@@ -11,7 +13,9 @@ mod live;
 mod markdown;
 mod new;
 mod output;
+mod pr;
 mod recheck;
+mod refresh;
 mod reply;
 mod screen;
 mod show;
@@ -66,7 +70,11 @@ fn dispatch(Cli { global, run, command }: Cli) -> Result<Exit> {
         Command::Agents => agents::run(&global),
         Command::Answer(args) => answer::run(&global, args),
         Command::Reply(args) => reply::run(&global, args),
+        Command::Check(args) => check::run(&global, args),
         Command::Recheck(args) => recheck::run(&global, args),
+        Command::Refresh(args) => refresh::run(&global, args),
+        Command::Close(args) => close::run(&global, args),
+        Command::Pr(command) => pr::run(&global, command),
         Command::Show(args) => show::run(&global, args),
         Command::Doctor(args) => doctor::run(&global, args),
     }

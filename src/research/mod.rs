@@ -13,6 +13,7 @@ mod web;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use self::files::Areas;
 use self::files::Files;
 pub use self::quote::find_quote;
 use self::tools::Request;

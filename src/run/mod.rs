@@ -37,6 +37,7 @@ pub use event::{Ending, Event, FramingView, Frontend, QuestionView, Report, Wait
 pub use job::{Given, Job, Options, Preset, Which};
 pub use locate::locate;
 pub use prepare::{Ready, prepare, prepare_recheck};
+pub use scrub::Scrubber;
 pub use session::{Confirmation, Session};
 pub use site::Site;
 pub use subject::{assemble, current_brief};

@@ -49,7 +49,7 @@ impl Site {
 
     /// The thread in whose folder `path` lies.
     pub fn holder(&self, path: &Path) -> Result<Option<Thread>> {
-        Ok(self.workspace.threads()?.into_iter().find(|thread| path.starts_with(&thread.dir)))
+        self.workspace.holder(path)
     }
 
     /// The user's own default models and prices. It need not exist.

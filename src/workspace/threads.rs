@@ -71,6 +71,19 @@ impl Workspace {
         Ok(threads)
     }
 
+    /// The thread in whose folder an absolute `path` lies. No other thread is looked at.
+    pub fn holder(&self, path: &Path) -> Result<Option<Thread>> {
+        let folder = self.threads_dir();
+        self.roots.resolve(&folder)?;
+        let name = path.strip_prefix(&folder).ok().and_then(|inner| inner.iter().next());
+        Ok(name.and_then(|name| self.thread_at(folder.join(name))))
+    }
+
+    /// The thread of exactly this name. No other thread is looked at.
+    pub fn thread(&self, name: &str) -> Result<Option<Thread>> {
+        Ok(self.holder(&self.threads_dir().join(name))?.filter(|thread| thread.name == name))
+    }
+
     /// The thread named, else the one that holds `cwd`, else the only one.
     pub fn choose_thread(&self, name: Option<&str>, cwd: &Path) -> Result<ThreadChoice> {
         let mut threads = self.threads()?;

@@ -8,7 +8,7 @@ mod walk;
 
 use std::path::{Path, PathBuf};
 
-use self::walk::Areas;
+pub use self::walk::Areas;
 use super::excerpt;
 use super::web::seen;
 use crate::workspace::roots::{Refusal, Roots};
