@@ -9,6 +9,8 @@ mod error;
 #[cfg(feature = "evals")]
 #[doc(hidden)]
 pub mod evaluation;
+mod hosts;
+mod mcp;
 mod model;
 mod research;
 mod review;

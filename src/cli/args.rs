@@ -62,6 +62,10 @@ pub enum Command {
     Show(super::show::Args),
     /// Show the workspace, settings, specialists and tools, and try each model with one small call
     Doctor(super::doctor::Args),
+    /// Add the skill and the MCP server to Claude Code, Codex, Gemini CLI or dsh
+    Install(super::install::Args),
+    /// Serve debates over MCP, on standard input and output
+    Mcp(super::mcp::Args),
 }
 
 #[derive(Debug, Args)]

@@ -134,6 +134,7 @@ fn job(global: &Global, args: Args, start: &Path) -> Result<Job> {
 
 /// Moves a session on, and reports how it stopped.
 pub fn drive(site: &Site, ready: &mut Ready, handed: Option<Handed>, screen: &Screen, json: bool) -> Result<Exit> {
+    screen.set_terse(site.options.hosted);
     let ending = block_on(run::drive(site, ready, handed, screen));
     screen.clear();
     let ending = ending?;

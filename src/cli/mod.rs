@@ -9,8 +9,10 @@ mod close;
 mod debate;
 mod doctor;
 mod dry_run;
+mod install;
 mod live;
 mod markdown;
+mod mcp;
 mod new;
 mod output;
 mod pr;
@@ -77,6 +79,8 @@ fn dispatch(Cli { global, run, command }: Cli) -> Result<Exit> {
         Command::Pr(command) => pr::run(&global, command),
         Command::Show(args) => show::run(&global, args),
         Command::Doctor(args) => doctor::run(&global, args),
+        Command::Install(args) => install::run(&global, args),
+        Command::Mcp(args) => mcp::run(&global, args),
     }
 }
 

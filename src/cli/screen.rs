@@ -1,6 +1,6 @@
 //! The front end of a run: events as a live transcript or as JSON lines, and prompts at a terminal.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::io::IsTerminal;
 
@@ -17,6 +17,7 @@ use crate::run::{Confirmation, Event, FramingView, Frontend, QuestionView};
 
 pub struct Screen {
     json: bool,
+    terse: Cell<bool>,
     transcript: RefCell<Transcript>,
 }
 
@@ -39,7 +40,12 @@ struct Running {
 impl Screen {
     pub fn new(json: bool) -> Self {
         let transcript = Transcript { live: Live::new(), running: VecDeque::new(), round: 0, tokens: 0, downloaded: 0 };
-        Self { json, transcript: transcript.into() }
+        Self { json, terse: Cell::new(false), transcript: transcript.into() }
+    }
+
+    /// Whether JSON leaves out the events that come in a flood, which would fill a coding agent's context.
+    pub fn set_terse(&self, terse: bool) {
+        self.terse.set(terse);
     }
 
     /// Takes the status line away.
@@ -65,7 +71,11 @@ impl Screen {
 
 impl Frontend for Screen {
     fn event(&self, event: Event) {
-        if self.json { output::json(&event) } else { self.transcript.borrow_mut().take(event) }
+        match event {
+            _ if !self.json => self.transcript.borrow_mut().take(event),
+            Event::Text { .. } | Event::Tool { .. } | Event::Download { .. } if self.terse.get() => {}
+            _ => output::json(&event),
+        }
     }
 
     fn is_interactive(&self) -> bool {

@@ -57,7 +57,7 @@ impl Environment {
     }
 
     /// Relative entries of PATH are skipped: they would run a program from the workspace.
-    pub(super) fn find_program(&self, name: &str) -> Option<PathBuf> {
+    pub fn find_program(&self, name: &str) -> Option<PathBuf> {
         let suffixes: &[&str] = if cfg!(windows) { &[".exe", ".cmd"] } else { &[""] };
         std::env::split_paths(self.raw("PATH")?)
             .filter(|folder| folder.is_absolute())

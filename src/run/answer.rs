@@ -15,8 +15,13 @@ use crate::workspace::ThreadChoice;
 
 /// Answers in the artifact at `path`, else in the one debate where that question has no answer.
 pub fn answer(site: &Site, path: Option<&Path>, thread: Option<&str>, id: &str, text: &str) -> Result<Debate> {
-    let number = numbered(id, 'Q').or_else(|| id.parse().ok());
-    let number = number.ok_or_else(|| Error::input(format!("`{id}` is not a question's id"), "Write it like Q1."))?;
+    let number = number_of(id)?;
+    let file = path.map_or_else(|| asking(site, thread, number), |path| site.named_artifact(path))?;
+    answer_in(site, &file, id, text)
+}
+
+pub fn answer_in(site: &Site, file: &ArtifactFile, id: &str, text: &str) -> Result<Debate> {
+    let number = number_of(id)?;
     let answer = Prose::new(&Scrubber::new(site).clean(text));
     if answer.is_empty() {
         return Err(Error::input(
@@ -24,7 +29,6 @@ pub fn answer(site: &Site, path: Option<&Path>, thread: Option<&str>, id: &str, 
             "Give some text. \"I don't know\" lets the debate go on without one.",
         ));
     }
-    let file = path.map_or_else(|| asking(site, thread, number), |path| site.named_artifact(path))?;
     let (document, ()) = file.edit(|debate| {
         let question = debate.questions.iter_mut().find(|question| question.number == number);
         match question {
@@ -42,6 +46,11 @@ pub fn answer(site: &Site, path: Option<&Path>, thread: Option<&str>, id: &str, 
         }
     })?;
     Ok(document.debate)
+}
+
+fn number_of(id: &str) -> Result<u32> {
+    let number = numbered(id, 'Q').or_else(|| id.parse().ok());
+    number.ok_or_else(|| Error::input(format!("`{id}` is not a question's id"), "Write it like Q1."))
 }
 
 fn asking(site: &Site, thread: Option<&str>, number: u32) -> Result<ArtifactFile> {

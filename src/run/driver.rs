@@ -174,6 +174,8 @@ impl Driver<'_> {
         self.book.session.finished = true;
         self.book.session.save()?;
         self.stage.journal.clear();
+        // A debate that was cut short may have handed out turns that it no longer needs.
+        relay::remove_prompts(&self.stage.site.workspace, &self.stage.session_id);
         notices::end(&self.stage, &self.book.file, debate)?;
         Ok(Ending::Done(self.book.report()))
     }

@@ -29,11 +29,11 @@ mod stream;
 mod subject;
 mod toolbox;
 
-pub use answer::answer;
+pub use answer::{answer, answer_in};
 pub use checkup::{Finding, Health, checkup};
 pub use driver::{Handed, drive};
 pub use estimate::{Estimate, estimate};
-pub use event::{Ending, Event, FramingView, Frontend, QuestionView, Report, Waiting};
+pub use event::{Ending, Event, FramingView, Frontend, Pending, QuestionView, Report, Waiting};
 pub use job::{Given, Job, Options, Preset, Which};
 pub use locate::locate;
 pub use prepare::{Ready, prepare, prepare_recheck};

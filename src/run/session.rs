@@ -132,6 +132,16 @@ impl Session {
             .map_err(|cause| Error::io("write", self.folder.display(), &cause))
     }
 
+    /// The rounds whose result an MCP caller has had. It has a file of its own, so that noting it needs no lock.
+    pub fn rounds_reported(&self) -> u32 {
+        state::load(&self.folder.join("reported.json")).unwrap_or_default()
+    }
+
+    pub fn report_rounds(&self, rounds: u32) -> Result<()> {
+        state::store(&self.folder.join("reported.json"), &rounds)
+            .map_err(|cause| Error::io("write", self.folder.display(), &cause))
+    }
+
     pub fn journal(&self) -> Journal {
         Journal::at(self.folder.join("journal"))
     }
@@ -151,6 +161,13 @@ impl Session {
 
     pub fn confirmation_id(&self) -> String {
         format!("{}-confirm", self.id)
+    }
+
+    /// The debate as it stands.
+    pub fn debate(&self, site: &Site) -> Result<Debate> {
+        let mut debate = self.file(site)?.load()?.map_or_else(|| self.blank_debate(), |document| document.debate);
+        self.take_up(&mut debate);
+        Ok(debate)
     }
 
     /// The debate before its first turn.

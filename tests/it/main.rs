@@ -4,6 +4,10 @@
 mod doctor;
 mod evidence;
 mod formats;
+#[cfg(unix)]
+mod hosts;
+mod install;
+mod mcp;
 mod pressure;
 mod questions;
 mod relay;

@@ -22,7 +22,8 @@ const IN_HOME: [&str; 6] = [
     ".config/opencode/agents",
     ".config/opencode/agent",
 ];
-const NOT_AGENTS: [&str; 7] = ["readme", "agents", "claude", "license", "changelog", "contributing", "pyproject"];
+const NOT_AGENTS: [&str; 8] =
+    ["readme", "agents", "claude", "license", "changelog", "contributing", "pyproject", "debate-speaker"];
 const MAX_DEPTH: usize = 8;
 const MAX_ENTRIES: usize = 50_000;
 
@@ -176,7 +177,9 @@ impl Search<'_> {
             let path = folders.map(|folder| claude.join(folder).join("agents")).find(|path| path.is_dir())?;
             Some(Place { path, owner: Owner::Plugin(super::file::usable_name(id.split('@').next()?)?) })
         };
-        installed["plugins"].as_object().into_iter().flatten().filter(|(id, _)| is_on(id)).filter_map(place).collect()
+        // Our own plugin holds the built-in agents over again.
+        let plugins = installed["plugins"].as_object().into_iter().flatten();
+        plugins.filter(|(id, _)| is_on(id) && !id.starts_with("debate@")).filter_map(place).collect()
     }
 
     fn json(&self, file: &Path, owner: &Owner) -> Option<Value> {

@@ -1,3 +1,6 @@
+#[cfg(unix)]
+pub mod host;
+pub mod mcp;
 pub mod sandbox;
 pub mod server;
 pub mod speakers;

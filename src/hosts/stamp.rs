@@ -1,0 +1,21 @@
+//! A last line that tells a file we wrote, in any version, from one that a person wrote or edited.
+
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+
+use crate::workspace::text::with_lf;
+
+pub fn stamped(path: &Path, text: &str) -> String {
+    let text = with_lf(text);
+    let hash: String = Sha256::digest(&text).iter().take(4).map(|byte| format!("{byte:02x}")).collect();
+    let note = format!("Written by `debate install` ({hash})");
+    match path.extension().is_some_and(|extension| extension == "toml") {
+        true => format!("{text}\n# {note}\n"),
+        false => format!("{text}\n<!-- {note} -->\n"),
+    }
+}
+
+pub fn is_untouched(path: &Path, file: &str) -> bool {
+    file.trim_end().rsplit_once('\n').is_some_and(|(text, _)| stamped(path, text).trim_end() == file.trim_end())
+}
