@@ -1,4 +1,4 @@
-//! The MCP server's entry in a host's settings. The rest of the file keeps its order, layout and comments.
+//! Our entry in a host's settings. The rest of the file keeps its order, layout and comments.
 
 use std::path::Path;
 
@@ -18,6 +18,7 @@ const PATCH: &str = "\
       name: '@deepseek-ai/dsh-mcp-client'
       config: {serverName: debate, transport: stdio, command: debate, args: [mcp]}
 ";
+const PROMPT_FILES: &str = "!**/.debate/*.md";
 /// Codex gives a server only the variables that its entry names: these, and the providers' keys.
 const PASSED_ON: [&str; 11] = [
     "DEBATE_MODEL",
@@ -44,6 +45,8 @@ pub enum Entry {
     Toml,
     /// dsh's list of patches, in YAML.
     Patch,
+    /// No server, but a line of `.geminiignore`: Gemini CLI reads no file that git ignores unless it is named there.
+    Unignore,
 }
 
 impl Entry {
@@ -52,6 +55,7 @@ impl Entry {
         let runs_us =
             |command: Option<&str>| command.and_then(|path| Path::new(path).file_stem()) == Some(NAME.as_ref());
         Ok(match self {
+            Entry::Unignore => text.lines().any(|line| line == PROMPT_FILES).then_some(true),
             Entry::Json => {
                 let settings = json(text)?.to_serde_value().unwrap_or_default();
                 settings[JSON_SERVERS].get(NAME).map(|server| runs_us(server["command"].as_str()))
@@ -74,6 +78,7 @@ impl Entry {
 
     pub fn added(self, text: &str) -> Edited<String> {
         match self {
+            Entry::Unignore => Ok(format!("{}{PROMPT_FILES}\n", without_line(text, PROMPT_FILES))),
             Entry::Json => {
                 let root = json(if text.trim().is_empty() { "{}\n" } else { text })?;
                 let server = [("command", NAME.into()), ("args", vec!["mcp"].into())];
@@ -95,8 +100,7 @@ impl Entry {
                 Ok(settings.to_string())
             }
             Entry::Patch => {
-                let kept = text.lines().filter(|line| line.trim_end() != "[]");
-                let longer = kept.map(|line| format!("{line}\n")).collect::<String>() + PATCH;
+                let longer = without_line(text, "[]") + PATCH;
                 patches(&longer)
                     .map(|_| longer)
                     .map_err(|_| "its list is not written with a `-` at each line's start".into())
@@ -106,6 +110,7 @@ impl Entry {
 
     pub fn removed(self, text: &str) -> Edited<String> {
         match self {
+            Entry::Unignore => Ok(without_line(text, PROMPT_FILES)),
             Entry::Json => {
                 let root = json(text)?;
                 let servers = json_servers(&root)?;
@@ -133,6 +138,10 @@ impl Entry {
             }
         }
     }
+}
+
+fn without_line(text: &str, unwanted: &str) -> String {
+    text.lines().filter(|line| line.trim_end() != unwanted).map(|line| format!("{line}\n")).collect()
 }
 
 fn json(text: &str) -> Edited<CstRootNode> {

@@ -88,7 +88,11 @@ impl Places {
         let all = [
             (!is_on_path("debate"), "`debate` is not on PATH, where the agents look for it. Add its folder."),
             (in_project(Host::Codex), "Codex reads .codex/ only once you trust the project."),
-            (in_project(Host::Gemini), "Gemini CLI reads these files only once you trust the folder."),
+            (in_project(Host::Gemini), "Gemini CLI asks you to trust the folder and to accept the subagent."),
+            (
+                self.scope == Scope::User && hosts.contains(&Host::Gemini),
+                "Gemini CLI reads no file that git ignores. In each repository, add `!**/.debate/*.md` to .geminiignore.",
+            ),
             (in_project(Host::Dsh) && mcp, "dsh has no MCP settings for a project. --user adds the server."),
         ];
         all.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect()
@@ -120,12 +124,21 @@ impl Places {
                 own("subagent", "agents/debate-speaker.toml", CODEX_SPEAKER),
                 server(folder.join("config.toml"), Entry::Toml),
             ],
-            Host::Gemini => vec![
-                shared_skill,
-                own("command", "commands/debate.toml", GEMINI_COMMAND),
-                own("subagent", "agents/debate-speaker.md", GEMINI_SPEAKER),
-                server(folder.join("settings.json"), Entry::Json),
-            ],
+            Host::Gemini => {
+                let mut items = vec![
+                    shared_skill,
+                    own("command", "commands/debate.toml", GEMINI_COMMAND),
+                    own("subagent", "agents/debate-speaker.md", GEMINI_SPEAKER),
+                    server(folder.join("settings.json"), Entry::Json),
+                ];
+                let (path, what) = (self.project.join(".geminiignore"), "lets it read prompt files");
+                items.extend((self.scope == Scope::Project).then_some(Item {
+                    path,
+                    what,
+                    kind: Kind::Entry(Entry::Unignore),
+                }));
+                items
+            }
             Host::Dsh if self.scope == Scope::Project => vec![skill(&folder)],
             Host::Dsh => vec![skill(&folder), server(folder.join("cordis.patch.yml"), Entry::Patch)],
         }

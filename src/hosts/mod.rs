@@ -62,7 +62,7 @@ pub fn apply(places: &Places, roots: &Roots, hosts: &[Host], goal: Goal) -> Resu
     for &host in hosts {
         for Item { path, what, kind } in places.items(host) {
             let unwanted = match goal {
-                Goal::Install { mcp } => !mcp && matches!(kind, Kind::Entry(_)),
+                Goal::Install { mcp } => !mcp && matches!(kind, Kind::Entry(Entry::Json | Entry::Toml | Entry::Patch)),
                 Goal::Remove => is_still_needed(places, hosts, &path),
             };
             if unwanted || changes.iter().any(|change| change.path == path) {

@@ -11,6 +11,7 @@ fn adding_and_removing_gives_back_every_byte() {
         (Entry::Toml, "# only a comment\n"),
         (Entry::Patch, "# mine\n- id: tool-web\n  disabled: !!js process.env.X\n"),
         (Entry::Patch, "# mine\n[]\n"),
+        (Entry::Unignore, "# mine\nbuild/\n"),
     ];
     for (entry, text) in files {
         assert_eq!(entry.is_ours(text), Ok(None), "{text}");
