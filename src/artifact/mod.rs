@@ -11,6 +11,7 @@ mod document;
 mod evidence;
 mod file;
 mod find;
+pub mod html;
 mod inputs;
 mod layout;
 mod lines;

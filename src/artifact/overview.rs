@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
+use super::Document;
 use crate::engine::claim::Claim;
 use crate::engine::concern::{Act, Concern, ConcernId, Entry, Phase, Severity, Status};
 use crate::engine::conclusion::{Confidence, Verdict};
-use crate::engine::debate::Debate;
 use crate::engine::evidence::{Evidence, Mark, Source};
 use crate::engine::line::Line;
 use crate::engine::plan::{Format, Plan, Side};
@@ -23,7 +23,7 @@ pub struct Overview<'a> {
     rounds: u32,
     planned_rounds: u32,
     closed: Option<&'a Line>,
-    caveats: &'a [Line],
+    caveats: Vec<Line>,
     not_seen: &'a [Line],
     sides: &'a [Side],
     verdict: Option<VerdictView<'a>>,
@@ -100,9 +100,20 @@ struct ClaimView<'a> {
     evidence: Vec<EvidenceView<'a>>,
 }
 
+impl Document {
+    /// Reasons not to rely on the outcome.
+    pub fn caveats(&self) -> Vec<Line> {
+        let no_ledger = self.layout.meta.is_none() && self.debate.ledger.concerns.is_empty();
+        let by_hand =
+            "Written by hand, with no ledger of concerns: the outcome does not reflect what the text leaves open.";
+        self.debate.log.caveats.iter().cloned().chain(no_ledger.then(|| Line::new(by_hand))).collect()
+    }
+}
+
 impl<'a> Overview<'a> {
     /// `artifact` is the file's path as people see it.
-    pub fn of(debate: &'a Debate, artifact: &'a str) -> Self {
+    pub fn of(document: &'a Document, artifact: &'a str) -> Self {
+        let debate = &document.debate;
         let spent = &debate.log.spent;
         // While more rounds run, the old verdict no longer holds.
         let verdict = debate.verdict.as_ref().filter(|_| debate.is_finished());
@@ -116,7 +127,7 @@ impl<'a> Overview<'a> {
             rounds: debate.progress.rounds,
             planned_rounds: debate.plan.rounds,
             closed: debate.closed.as_ref(),
-            caveats: &debate.log.caveats,
+            caveats: document.caveats(),
             not_seen: &debate.subject.unseen,
             sides: &debate.plan.sides,
             verdict: verdict.map(|verdict| VerdictView::of(verdict, &debate.plan)),

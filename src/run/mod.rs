@@ -40,6 +40,7 @@ pub use prepare::{Ready, prepare, prepare_recheck};
 pub use scrub::Scrubber;
 pub use session::{Confirmation, Session};
 pub use site::Site;
+pub use state::{digest, folder as state_folder};
 pub use subject::{assemble, current_brief};
 #[cfg(feature = "evals")]
 pub use {cast::Casting, single::ask_once};

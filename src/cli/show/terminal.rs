@@ -4,10 +4,10 @@ use std::io::IsTerminal;
 
 use anstyle::{AnsiColor, Style};
 
+use crate::artifact::Document;
 use crate::cli::markdown::take_full_line;
 use crate::cli::output::{self, BOLD, DIM, RED, YELLOW};
 use crate::engine::concern::{Concern, Severity, Status};
-use crate::engine::debate::Debate;
 use crate::engine::line::{Line, joined};
 use crate::engine::outcome::Outcome;
 
@@ -16,7 +16,8 @@ const GREEN: Style = AnsiColor::Green.on_default().bold();
 /// A line, and the indent of its rest where it wraps.
 type Row = (String, usize);
 
-pub fn view(debate: &Debate, artifact: &str) -> String {
+pub fn view(document: &Document, artifact: &str) -> String {
+    let debate = &document.debate;
     let standing: Vec<&Concern> = debate.ledger.ranked().into_iter().filter(|concern| concern.stands()).collect();
     let id_width = standing.iter().map(|concern| concern.id.to_string().len()).max().unwrap_or(0);
     let concerns = standing.iter().flat_map(|concern| concern_rows(concern, id_width)).collect();
@@ -28,7 +29,7 @@ pub fn view(debate: &Debate, artifact: &str) -> String {
         ]
     });
     let place = vec![(format!("{DIM}{}{DIM:#}", Line::new(artifact)), 0)];
-    let groups = [heading(debate), concerns, questions.collect(), place].into_iter().filter(|rows| !rows.is_empty());
+    let groups = [heading(document), concerns, questions.collect(), place].into_iter().filter(|rows| !rows.is_empty());
     let width = if std::io::stdout().is_terminal() { output::width() } else { usize::MAX };
     groups
         .map(|rows| rows.into_iter().map(|row| wrapped(row, width)).collect::<String>())
@@ -36,7 +37,8 @@ pub fn view(debate: &Debate, artifact: &str) -> String {
         .join("\n")
 }
 
-fn heading(debate: &Debate) -> Vec<Row> {
+fn heading(document: &Document) -> Vec<Row> {
+    let debate = &document.debate;
     let style = match debate.outcome() {
         Outcome::Rework => RED,
         Outcome::Revise => YELLOW,
@@ -50,7 +52,7 @@ fn heading(debate: &Debate) -> Vec<Row> {
         lines.extend([verdict.conclusion.to_string(), format!("Would flip it: {}", verdict.would_flip)]);
     }
     lines.extend(debate.closed.iter().map(|reason| format!("Closed: {reason}")));
-    lines.extend(debate.log.caveats.iter().map(|caveat| output::warning_line(caveat.as_str())));
+    lines.extend(document.caveats().iter().map(|caveat| output::warning_line(caveat.as_str())));
     let unseen = &debate.subject.unseen;
     lines.extend((!unseen.is_empty()).then(|| format!("Not seen: {}", joined(unseen))));
     lines.into_iter().map(|line| (line, 2)).collect()

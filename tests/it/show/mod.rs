@@ -1,4 +1,8 @@
-//! `debate show` at the terminal and as JSON.
+//! `debate show`. This file has the terminal view and JSON.
+
+mod browser;
+mod debates;
+mod page;
 
 use serde_json::json;
 
