@@ -8,6 +8,7 @@ use crate::artifact::html::Page;
 use crate::artifact::{self, ArtifactFile};
 use crate::cli::screen::Screen;
 use crate::cli::{block_on, output};
+use crate::engine::line::Line;
 use crate::error::{Error, ErrorKind, Result};
 use crate::run::{self, Site};
 use crate::workspace::Thread;
@@ -82,7 +83,7 @@ impl Seen {
 }
 
 fn status((file, document): &Found) -> String {
-    let (debate, name) = (&document.debate, crate::engine::line::Line::new(file.shown()));
+    let (debate, name) = (&document.debate, Line::new(file.shown()));
     format!("{name}: {}: {}\n", debate.outcome_label(), debate.outcome_detail())
 }
 

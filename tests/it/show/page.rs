@@ -4,6 +4,8 @@ use std::io::{BufRead, BufReader};
 use std::process::Child;
 use std::time::Duration;
 
+use serde_json::json;
+
 use super::debates;
 use crate::support::sandbox::{Sandbox, assert_has, assert_lacks};
 use crate::support::speakers::Speakers;
@@ -94,6 +96,7 @@ fn a_hand_written_artifact_is_shown_whole_and_its_outcome_is_qualified() {
         assert_eq!(page.matches(text).count(), 1, "{text} in {page}");
     }
     assert_has(&page, "no ledger of concerns");
+    assert_has(&page, r#"class="outcome muted""#);
     sandbox.run(&["show"]).exits(0).says("no ledger of concerns");
 }
 
@@ -110,7 +113,7 @@ fn a_closed_debate_says_why_and_gives_no_advice() {
 #[test]
 fn while_more_rounds_run_the_old_verdict_is_not_the_outcome() {
     let speakers = Speakers::start(|asked| match asked.turn.ends_with("round 2") {
-        true => asked.reply(serde_json::json!({"question": "How many receipts?"})),
+        true => asked.reply(json!({"question": "How many receipts?"})),
         false => asked.plain(),
     });
     let sandbox = Sandbox::new().with(&speakers);
