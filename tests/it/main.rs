@@ -8,6 +8,7 @@ mod formats;
 mod hosts;
 mod install;
 mod mcp;
+mod local_model;
 mod pressure;
 mod questions;
 mod relay;
