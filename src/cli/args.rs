@@ -66,6 +66,10 @@ pub enum Command {
     Install(super::install::Args),
     /// Serve debates over MCP, on standard input and output
     Mcp(super::mcp::Args),
+    /// Print the completion script for a shell
+    Completions(super::completions::Args),
+    /// Print the man page
+    Man,
 }
 
 #[derive(Debug, Args)]

@@ -6,6 +6,7 @@ mod args;
 mod brief;
 mod check;
 mod close;
+mod completions;
 mod debate;
 mod doctor;
 mod dry_run;
@@ -78,6 +79,8 @@ fn dispatch(Cli { global, run, command }: Cli) -> Result<Exit> {
         Command::Close(args) => close::run(&global, args),
         Command::Pr(command) => pr::run(&global, command),
         Command::Show(args) => show::run(&global, args),
+        Command::Completions(args) => completions::run(args),
+        Command::Man => completions::man_page(),
         Command::Doctor(args) => doctor::run(&global, args),
         Command::Install(args) => install::run(&global, args),
         Command::Mcp(args) => mcp::run(&global, args),

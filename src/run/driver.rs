@@ -110,7 +110,11 @@ impl Book<'_> {
     }
 
     fn edit(&mut self, mut change: impl FnMut(&mut Debate)) -> Result<()> {
-        self.save(|debate| Ok(change(debate)), |_, _| {})
+        let changed = |debate: &mut Debate| {
+            change(debate);
+            Ok(())
+        };
+        self.save(changed, |_, _| {})
     }
 
     fn shown(&self) -> Option<String> {
@@ -243,7 +247,11 @@ impl Driver<'_> {
         {
             let note = format!("{} is left out: that specialist is not installed here.", turn.speaker);
             self.stage.warn(&note);
-            return self.book.edit(|debate| drop((debate.log.note(&note), apply::pass(debate, turn)))).map(|()| None);
+            self.book.edit(|debate| {
+                debate.log.note(&note);
+                apply::pass(debate, turn);
+            })?;
+            return Ok(None);
         }
         let later = schedule::remaining(debate).into_iter().flatten().map(|turn| turn.kind.role());
         let consulted = self.stage.script.has_specialists().then_some(Role::Specialist);

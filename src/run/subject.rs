@@ -114,5 +114,5 @@ fn with_context(
         }
     }
     let mut typed = inputs.iter().filter(|input| input.kind == InputKind::Context);
-    typed.try_fold(brief, |brief, input| brief.with_context("given by the user", &input.text))
+    typed.try_fold(brief, |brief, input| brief.with_context("the user", &input.text))
 }

@@ -7,8 +7,9 @@ mod formats;
 #[cfg(unix)]
 mod hosts;
 mod install;
-mod mcp;
 mod local_model;
+mod manual;
+mod mcp;
 mod pressure;
 mod questions;
 mod relay;
