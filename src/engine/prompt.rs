@@ -118,7 +118,7 @@ fn task(debate: &Debate, turn: &Turn) -> String {
         Kind::Challenge => template!("challenge-later"),
         Kind::Refinement => template!("refinement"),
         Kind::Review { .. } if format.has_sides() => template!("testimony"),
-        Kind::Review { .. } => template!("review"),
+        Kind::Review { specialist } => format!("{}{}", template!("review"), colleagues(debate, turn, specialist)),
         Kind::Consultation { question, .. } => format!("{}\n\nThe question: {question}", template!("consultation")),
         Kind::Attack => template!("attack"),
         Kind::Argument { stage: Stage::Opening, side: 1.. } if debate.plan.sequential => template!("rebuttal"),
@@ -131,6 +131,12 @@ fn task(debate: &Debate, turn: &Turn) -> String {
         Kind::Verdict => template!("verdict"),
         Kind::Recheck => template!("recheck"),
     }
+}
+
+/// Reviewers who know of each other raise fewer duplicates.
+fn colleagues(debate: &Debate, turn: &Turn, own: &str) -> String {
+    let others = debate.plan.reviewers().iter().filter(|other| other.round == turn.round && other.name != own);
+    format!("\n\nThe others: {}.", joined(others.map(|other| other.name.as_str()).chain(["the skeptic"])))
 }
 
 fn answers(debate: &Debate, turn: &Turn) -> String {
