@@ -86,9 +86,9 @@ impl Case {
             let entry = entry?;
             let target = copy.join(entry.path().strip_prefix(&source)?);
             if entry.file_type().is_dir() {
-                std::fs::create_dir_all(target)?
+                std::fs::create_dir_all(target)?;
             } else {
-                drop(std::fs::copy(entry.path(), target)?)
+                std::fs::copy(entry.path(), target)?;
             }
         }
         Ok(copy)

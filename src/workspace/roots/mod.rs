@@ -92,15 +92,6 @@ impl Roots {
         Ok(decoded)
     }
 
-    pub fn read_bytes(&self, path: &Path) -> Result<Vec<u8>, Refusal> {
-        let bytes = self.load(path)?;
-        let text = decode(&bytes).map_or_else(|_| String::from_utf8_lossy(&bytes), |decoded| decoded.text.into());
-        if holds_private_key(&text) {
-            return Err(Refusal::PrivateKey(self.shown(path)));
-        }
-        Ok(bytes)
-    }
-
     /// Replaces the file atomically and durably. Makes its folders, and keeps its permissions.
     pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         self.write_if(path, bytes, &|| true).map(drop)

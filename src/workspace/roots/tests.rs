@@ -57,7 +57,6 @@ fn refuses_a_private_key_under_any_name() {
     for text in [format!("{header}\n{body}\n"), format!("{{\"key\": \"{header}\\n{body}\"}}")] {
         roots.write(Path::new("notes.txt"), text.as_bytes()).unwrap();
         assert!(matches!(read(&roots, "notes.txt"), Err(Refusal::PrivateKey(_))));
-        assert!(matches!(roots.read_bytes(Path::new("notes.txt")), Err(Refusal::PrivateKey(_))));
     }
     assert!(!holds_private_key(&format!("We reject uploads that start with `{header}`.\nThat is all.")));
 }
