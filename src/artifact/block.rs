@@ -43,11 +43,7 @@ impl Block {
 
     /// The folded label, and the value after it. People often leave the bold out.
     pub fn field(&self) -> Option<(String, &str)> {
-        let (label, value) = match self.label() {
-            Some(label) if self.text[..self.bold].trim_end().ends_with(':') => (label, &self.text[self.bold..]),
-            Some(label) => (label, self.text[self.bold..].split_once(':')?.1),
-            None => self.text.split_once(':')?,
-        };
+        let (label, value) = self.text.split_once([':', '：'])?;
         Some((heading_key(label), value.trim()))
     }
 
@@ -62,9 +58,14 @@ impl Block {
 
     /// The field's value on one line, with the targets of a person's links after it.
     pub fn value(&self) -> String {
+        self.with_targets(self.field().map_or(self.text.as_str(), |(_, value)| value))
+    }
+
+    /// `words` on one line, with the targets of this block's links after them.
+    pub fn with_targets(&self, words: &str) -> String {
         let hidden = self.links.iter().filter(|(at, target)| !target.ends_with(&self.text[at.clone()]));
         let targets: String = hidden.map(|(_, target)| format!(" ({target})")).collect();
-        one_line(&format!("{}{targets}", self.field().map_or(self.text.as_str(), |(_, value)| value)))
+        one_line(&format!("{words}{targets}"))
     }
 
     pub fn is_all_bold(&self) -> bool {
@@ -79,9 +80,17 @@ impl Block {
     pub fn after_label(&self, text: &str) -> usize {
         let source = self.source(text);
         let marker = if source.starts_with("__") { "__" } else { "**" };
-        let closed = source.match_indices(marker).nth(1).filter(|_| self.bold > 0).map(|(at, _)| at + 2);
-        let rest = closed.map_or_else(|| source.split_once(':').map_or(source, |(_, rest)| rest), |at| &source[at..]);
-        self.range.end - rest.strip_prefix(':').unwrap_or(rest).trim_start_matches([' ', '\t']).len()
+        let closed = source.match_indices(marker).nth(1).filter(|_| self.label().is_some()).map(|(at, _)| at + 2);
+        let rest = match closed {
+            Some(at) => source[at..].trim_start_matches(' ').strip_prefix(':').unwrap_or(&source[at..]),
+            None => source.split_once([':', '：']).map_or(source, |(_, rest)| rest.trim_start_matches(['*', '_'])),
+        };
+        self.range.end - rest.trim_start_matches([' ', '\t']).len()
+    }
+
+    /// Whether it is a fence or HTML that would take in whatever came after it.
+    pub fn is_unclosed(&self, text: &str) -> bool {
+        matches!(self.shape, Shape::Code | Shape::Html) && blocks(&format!("{}\n\nx", self.source(text)), 0).len() == 1
     }
 
     /// Tells a block that the program wrote from one that a person changed.
@@ -100,6 +109,29 @@ pub fn span<'a>(text: &'a str, blocks: &[Block]) -> &'a str {
 
 /// The blocks of `text` from byte `from` on.
 pub fn blocks(text: &str, from: usize) -> Vec<Block> {
+    let mut all = Vec::new();
+    for block in strict_blocks(text, from) {
+        match unspaced_heading(text, &block) {
+            Some(heading) => {
+                let rest = strict_blocks(&text[..block.range.end], heading.range.end);
+                all.extend([heading].into_iter().chain(rest));
+            }
+            None => all.push(block),
+        }
+    }
+    all
+}
+
+/// Markdown wants a space in `###Title`, but what was meant is plain.
+fn unspaced_heading(text: &str, block: &Block) -> Option<Block> {
+    let line = block.source(text).lines().next().filter(|_| block.shape == Shape::Paragraph)?;
+    let level = Some(line.len() - line.trim_start_matches('#').len()).filter(|level| (2..=6).contains(level))?;
+    let words = strict_blocks(&text[..block.range.start + line.len()], block.range.start).pop()?;
+    let title = words.text.trim_start_matches('#').to_owned();
+    Some(Block { text: title, ..Block::at(text, Shape::Heading(level as u8), words.range) })
+}
+
+fn strict_blocks(text: &str, from: usize) -> Vec<Block> {
     let options = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS;
     let mut reader = Reader { text, ..Reader::default() };
     for (event, range) in Parser::new_ext(&text[from..], options).into_offset_iter() {

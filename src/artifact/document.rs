@@ -1,17 +1,19 @@
 //! An artifact's text, read: the debate that it holds, and where each part of it lies.
 
 use super::block::{Block, Shape, span};
-use super::layout::{Layout, round_number};
+use super::layout::{Layout, Placed, round_number};
 use super::meta::{self, Hashes, Meta};
 use super::problem::{Problem, Problems};
 use super::regenerate::{SUMMARY, quoted, strays};
 use super::section::Section;
 use super::{claims, concerns, inputs, questions, transcript};
+use crate::engine::concern::MAX_ID;
 use crate::engine::conclusion::Part;
 use crate::engine::debate::{Debate, Framing, Progress};
 use crate::engine::line::Line;
 use crate::engine::plan::Plan;
 use crate::engine::prose::Prose;
+use crate::error::Error;
 
 #[derive(Debug, Default)]
 pub struct Document {
@@ -68,6 +70,16 @@ impl Document {
         Ok(document)
     }
 
+    /// Refuses a debate that could be written, but not read again.
+    pub fn check_limits(debate: &Debate) -> Result<(), Error> {
+        let concerns = debate.ledger.concerns.iter().map(|concern| concern.id.0);
+        if concerns.chain(debate.questions.iter().map(|question| question.number)).all(|number| number <= MAX_ID) {
+            return Ok(());
+        }
+        let message = format!("the debate has run out of ids, which end at C{MAX_ID} and Q{MAX_ID}");
+        Err(Error::input(message, "Start another debate with --new."))
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -99,6 +111,8 @@ impl Document {
         let places = self.summary().map(|block| (SUMMARY, std::slice::from_ref(block))).into_iter().chain(places);
         let edits =
             places.filter_map(|(key, blocks)| quoted(&self.text, key, &strays(&self.text, blocks, key, &self.hashes)));
+        let loose = self.layout.get(Section::Concerns).map_or(&[][..], Placed::before_entries);
+        let edits = edits.chain(quoted(&self.text, Section::Concerns.title(), &loose.iter().collect::<Vec<_>>()));
         edits.fold(self.debate.author_notes.clone(), |notes, edit| notes.then(Prose::trusted(&edit)))
     }
 }

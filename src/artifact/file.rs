@@ -1,15 +1,19 @@
 //! An artifact on disk: reading it, and changing it without losing an edit made meanwhile.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::{Document, Links, Problem};
 use crate::engine::debate::Debate;
+use crate::engine::line::joined;
 use crate::error::{Error, Result};
-use crate::workspace::roots::{Refusal, Roots};
+use crate::workspace::roots::{MAX_FILE_BYTES, Refusal, Roots};
 use crate::workspace::text::{Decoded, TextStyle};
 
 /// How often a save starts over because someone else has just saved.
 const SAVE_ATTEMPTS: usize = 20;
+/// Many editors empty a file before they write it.
+const EDITORS_GRACE: Duration = Duration::from_millis(200);
 
 #[derive(Debug, Clone)]
 pub struct ArtifactFile {
@@ -50,7 +54,8 @@ impl ArtifactFile {
         self.read()?.map(|decoded| self.parse(decoded.text)).transpose()
     }
 
-    /// Applies `change` to the debate as the file holds it now, or to `otherwise` if there is no file.
+    /// Applies `change` to the debate as the file holds it now. `otherwise` is what it held last, and
+    /// makes up for a file that is gone, or that an editor has set back by some turns.
     /// `before_write` sees the result first, so that a full disk cannot keep it from the user.
     pub fn change<T>(
         &self,
@@ -60,19 +65,27 @@ impl ArtifactFile {
     ) -> Result<(Document, T)> {
         for _ in 0..SAVE_ATTEMPTS {
             let found = self.read()?;
-            let parsed = found.as_ref().map(|decoded| self.parse(decoded.text.clone())).transpose()?;
+            let edited = found.as_ref().filter(|decoded| decoded.text != otherwise.text());
+            let parsed = match edited.map(|decoded| self.parse(decoded.text.clone())).transpose() {
+                Err(_) if self.is_being_written(&found) => continue,
+                parsed => parsed?,
+            };
             let base = parsed.as_ref().unwrap_or(otherwise);
-            let mut debate = base.debate.clone();
+            let mut debate = base.caught_up_with(otherwise);
             let result = change(&mut debate)?;
-            // Never write what could not be read back.
-            let saved = self.parse(base.updated(&debate, &self.links))?;
+            let saved = self.updated(base, &debate)?;
             before_write(&saved, &result);
             if found.as_ref().is_some_and(|decoded| decoded.text == saved.text()) {
                 return Ok((saved, result));
             }
             let style = found.as_ref().map_or_else(TextStyle::default, |decoded| decoded.style);
+            let bytes = style.encode(saved.text());
+            if bytes.len() as u64 > MAX_FILE_BYTES {
+                let message = format!("{} would grow past the limit of {} MB", self.shown, MAX_FILE_BYTES >> 20);
+                return Err(Error::input(message, "Start another debate with --new."));
+            }
             let untouched = || self.read().is_ok_and(|now| now == found);
-            if self.roots.write_if(&self.path, &style.encode(saved.text()), &untouched)? {
+            if self.roots.write_if(&self.path, &bytes, &untouched)? {
                 return Ok((saved, result));
             }
         }
@@ -94,6 +107,24 @@ impl ArtifactFile {
 
     pub fn require(&self) -> Result<Document> {
         self.load()?.ok_or_else(|| Error::input(format!("there is no {}", self.shown), "Check the path."))
+    }
+
+    /// Never writes what would not be read back: a person's headings can turn ours into something else.
+    fn updated(&self, base: &Document, debate: &Debate) -> Result<Document> {
+        Document::check_limits(debate)?;
+        let cause = match Document::parse(base.updated(debate, &self.links)) {
+            Ok(saved) => return Ok(saved),
+            Err(problems) => joined(problems.iter().take(1).map(|problem| &problem.message)),
+        };
+        Err(Error::input(
+            format!("{} could not be read back once changed: {cause}", self.shown),
+            "Give its sections `##` headings and its rounds and concerns `###`. The file was left as it is.",
+        ))
+    }
+
+    fn is_being_written(&self, found: &Option<Decoded>) -> bool {
+        std::thread::sleep(EDITORS_GRACE);
+        self.read().is_ok_and(|now| now != *found)
     }
 
     fn read(&self) -> Result<Option<Decoded>> {

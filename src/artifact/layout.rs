@@ -1,8 +1,11 @@
 //! Where everything lies in an artifact's text: title, summary, sections and their entries.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::block::{Block, Shape, blocks};
+use super::concerns::opens_field;
+use super::heading::HeadingStyle;
 use super::meta;
 use super::problem::Problems;
 use super::section::Section;
@@ -49,6 +52,11 @@ impl Placed {
         self.blocks.last().unwrap_or(&self.heading).range.end
     }
 
+    /// What stands between the heading and the first entry.
+    pub fn before_entries(&self) -> &[Block] {
+        &self.blocks[..self.entry_starts.first().copied().unwrap_or(self.blocks.len())]
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
         let ends = self.entry_starts.iter().copied().skip(1).chain([self.blocks.len()]);
         let entry = |(start, end): (&usize, usize)| Entry {
@@ -67,7 +75,11 @@ impl Placed {
             Some(Section::Concerns) if titled && leading_id(&block.text, 'C').is_some() => true,
             Some(Section::Concerns) => {
                 let sibling = self.entry_starts.first().and_then(|first| heading_level(&self.blocks[*first]));
-                level.is_some_and(|level| level > self.level && sibling.is_none_or(|sibling| level <= sibling))
+                match level {
+                    Some(level) => sibling.map_or(level > self.level, |sibling| level <= sibling && level > self.level),
+                    // Among real headings, a bold line is somebody's emphasis.
+                    None => titled && sibling.is_none() && !opens_field(&block.text),
+                }
             }
             _ => false,
         }
@@ -76,19 +88,41 @@ impl Placed {
 
 impl Layout {
     pub fn of(text: &str, problems: &mut Problems<'_>) -> Self {
-        let all = blocks(text, text.len() - body_of(text).len());
+        let mut all = blocks(text, text.len() - body_of(text).len());
         find_conflict(text, &all, problems);
+        find_unclosed(text, &all, problems);
+        let title = bare_title(&all).map(|at| all.remove(at));
         let mut shallowest = HashMap::<Section, u8>::new();
         for (block, level) in all.iter().filter_map(|block| Some((block, heading_level(block)?))) {
             if let Some(section) = Section::titled(&block.text) {
                 shallowest.entry(section).and_modify(|least| *least = level.min(*least)).or_insert(level);
             }
         }
-        let mut layout = Layout::default();
+        let mut layout = Layout { title, ..Layout::default() };
         for block in all {
-            layout.place(block, &shallowest, problems);
+            if problems.is_full() {
+                break;
+            }
+            let in_concerns = layout.sections.last().is_some_and(|last| last.section == Some(Section::Concerns));
+            let pieces = if in_concerns { split_at_fields(text, block) } else { vec![block] };
+            pieces.into_iter().for_each(|piece| layout.place(piece, &shallowest, problems));
         }
         layout
+    }
+
+    /// How the heading of `section` is written, or would be: like that of the next section, else the last.
+    pub fn section_style(&self, text: &str, section: Section) -> HeadingStyle {
+        let later = Section::all().skip_while(|other| *other != section);
+        let model = later.chain(Section::all().rev()).find_map(|section| self.get(section));
+        model.map_or(HeadingStyle::SECTION, |placed| HeadingStyle::of(text, &placed.heading))
+    }
+
+    /// How a new round, question or concern is headed.
+    pub fn entry_style(&self, text: &str, section: Section) -> HeadingStyle {
+        match self.entries(section).last() {
+            Some(entry) => HeadingStyle::of(text, entry.heading),
+            None => self.section_style(text, section).deeper(),
+        }
     }
 
     pub fn get(&self, section: Section) -> Option<&Placed> {
@@ -160,6 +194,35 @@ impl Layout {
     }
 }
 
+/// The place of a title that is only `Debate`, which would pass for the section of that name.
+fn bare_title(all: &[Block]) -> Option<usize> {
+    let is_debate = |block: &Block| Section::titled(&block.text) == Some(Section::Debate);
+    let mut headings = all.iter().enumerate().filter(|(_, block)| heading_level(block).is_some());
+    let (at, _) = headings.next().filter(|(at, first)| *at == 0 && is_debate(first))?;
+    headings.any(|(_, block)| is_debate(block)).then_some(at)
+}
+
+/// People type `Status: ...` and `Severity: ...` on lines of their own, which Markdown joins into one paragraph.
+fn split_at_fields(text: &str, block: Block) -> Vec<Block> {
+    let Range { start, end } = block.range;
+    let lines = block.source(text).match_indices('\n').map(|(at, _)| start + at + 1);
+    let is_field = |at: &usize| opens_field(text[*at..end].lines().next().unwrap_or_default());
+    let cuts: Vec<usize> = [start].into_iter().chain(lines.filter(is_field)).chain([end]).collect();
+    if block.shape != Shape::Paragraph || cuts.len() == 2 {
+        return vec![block];
+    }
+    cuts.windows(2).flat_map(|pair| blocks(&text[..pair[1]], pair[0])).collect()
+}
+
+fn find_unclosed(text: &str, all: &[Block], problems: &mut Problems<'_>) {
+    let holds_comment = |block: &Block| block.shape == Shape::Html && meta::swallowed(block.source(text)).is_some();
+    let last = all.last().filter(|last| !meta::opens(&last.text) && (last.is_unclosed(text) || holds_comment(last)));
+    if let Some(block) = last {
+        let what = if block.shape == Shape::Code { "code fence" } else { "HTML block or comment" };
+        problems.at(block.range.start, format!("this {what} is never closed"), "Close it.");
+    }
+}
+
 fn heading_level(block: &Block) -> Option<u8> {
     match block.shape {
         Shape::Heading(level) => Some(level),
@@ -176,7 +239,7 @@ pub fn leading_id(title: &str, letter: char) -> Option<(u32, &str)> {
     let title = title.trim_start_matches(|c: char| !c.is_alphanumeric());
     let (id, rest) = title.split_at(title.find(|c: char| !c.is_alphanumeric()).unwrap_or(title.len()));
     let rest = rest.trim_start();
-    let rest = rest.strip_prefix([':', '.', '-', '–', '—']).unwrap_or(rest);
+    let rest = rest.strip_prefix([':', '：', '.', ')', '-', '–', '—']).unwrap_or(rest);
     Some((numbered(id, letter)?, rest.trim()))
 }
 

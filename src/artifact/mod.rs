@@ -11,6 +11,7 @@ mod document;
 mod evidence;
 mod file;
 mod find;
+mod heading;
 pub mod html;
 mod inputs;
 mod layout;
@@ -22,6 +23,7 @@ mod questions;
 mod regenerate;
 mod section;
 mod splice;
+mod stale;
 mod transcript;
 mod update;
 

@@ -31,8 +31,12 @@ impl<'a> Problems<'a> {
         Self { text, found: Vec::new() }
     }
 
+    pub fn is_full(&self) -> bool {
+        self.found.len() == Self::MAX
+    }
+
     pub fn at(&mut self, offset: usize, message: impl Into<String>, hint: impl Into<String>) {
-        if self.found.len() < Self::MAX {
+        if !self.is_full() {
             let line = crate::workspace::outline::line_of(self.text, offset);
             self.found.push(Problem { line, message: message.into(), hint: hint.into() });
         }

@@ -24,17 +24,18 @@ pub fn read(text: &str, layout: &Layout, problems: &mut Problems<'_>) -> Vec<Que
 }
 
 /// Writes the answers that changed, and returns the Markdown of the new questions.
-pub fn update(layout: &Layout, old: &[Question], new: &[Question], splices: &mut Splices) -> String {
+pub fn update(text: &str, layout: &Layout, old: &[Question], new: &[Question], splices: &mut Splices) -> String {
     for ((entry, old), new) in layout.entries(Section::Questions).zip(old).zip(new) {
         if old.answer != new.answer {
             let asked_end = asking(&entry).unwrap_or(entry.heading).range.end;
             splices.replace(asked_end..entry.end(), format!("\n\n{}", new.answer.labelled("Answer")));
         }
     }
+    let style = layout.entry_style(text, Section::Questions);
     let markdown = |question: &Question| {
         let when = if question.round == 0 { "framing".into() } else { format!("round {}", question.round) };
         let asked = Line::new(&format!("{}, {when}: {}", question.asker, question.text));
-        format!("### {}\n\n{}\n\n{}", question.id(), asked.markdown(), question.answer.labelled("Answer"))
+        format!("{}\n\n{}\n\n{}", style.write(&question.id()), asked.markdown(), question.answer.labelled("Answer"))
     };
     new.iter().skip(old.len()).map(markdown).collect::<Vec<_>>().join("\n\n")
 }
@@ -58,6 +59,9 @@ fn question(text: &str, entry: &Entry<'_>) -> Question {
     let rest = &entry.blocks[usize::from(asking(entry).is_some())..];
     let start = rest.first().map_or(entry.end(), |block| block.range.start);
     let answer = match rest.iter().find(|block| is_answer(block)) {
+        Some(label) if label.is_all_bold() && label.label().is_none() => {
+            format!("{}{}{}", &text[start..label.range.start], label.value(), &text[label.range.end..entry.end()])
+        }
         Some(label) => format!("{}{}", &text[start..label.range.start], &text[label.after_label(text)..entry.end()]),
         None => text[start..entry.end()].to_owned(),
     };

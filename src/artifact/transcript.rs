@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::block::{Block, Shape};
 use super::evidence::{self, Links};
+use super::heading::HeadingStyle;
 use super::layout::{Layout, round_number};
 use super::problem::Problems;
 use super::section::Section;
@@ -37,11 +38,11 @@ pub fn read(text: &str, layout: &Layout, problems: &mut Problems<'_>) -> Vec<Spe
 }
 
 /// The Markdown for new speeches, with a heading before the first of each round after `last_round`.
-pub fn markdown(speeches: &[Speech], mut last_round: Option<u32>, links: &Links) -> String {
+pub fn markdown(speeches: &[Speech], mut last_round: Option<u32>, style: HeadingStyle, links: &Links) -> String {
     let mut blocks = Vec::new();
     for speech in speeches {
         if last_round.replace(speech.round) != Some(speech.round) {
-            blocks.push(format!("### Round {}", speech.round));
+            blocks.push(style.write(&format!("Round {}", speech.round)));
         }
         blocks.push(speech.prose.labelled(&speech.speaker.markdown()));
         let effect = (!speech.effect.is_empty()).then(|| format!("- **Ledger**: {}", speech.effect.markdown()));

@@ -88,10 +88,10 @@ impl Writer<'_> {
             Section::Debate => {
                 let last_round = layout.entries(section).last().and_then(|entry| round_number(&entry.heading.text));
                 let added = new.speeches.get(old.speeches.len()..).unwrap_or_default();
-                Change::Append(transcript::markdown(added, last_round, self.links))
+                Change::Append(transcript::markdown(added, last_round, layout.entry_style(text, section), self.links))
             }
             Section::Questions => {
-                Change::Append(questions::update(layout, &old.questions, &new.questions, &mut self.splices))
+                Change::Append(questions::update(text, layout, &old.questions, &new.questions, &mut self.splices))
             }
             Section::Concerns => {
                 Change::Append(concerns::update(text, layout, &new.ledger, self.links, &mut self.splices))
@@ -162,7 +162,9 @@ impl Writer<'_> {
         let Some(placed) = self.document.layout.get(section) else {
             match change {
                 Change::Append(body) | Change::Replace(body) if !body.is_empty() || section == Section::Debate => {
-                    self.splices.add_block(previous_end, format!("## {}\n\n{body}", section.title()).trim_end());
+                    let heading =
+                        self.document.layout.section_style(&self.document.text, section).write(section.title());
+                    self.splices.add_block(previous_end, format!("{heading}\n\n{body}").trim_end());
                 }
                 _ => {}
             }

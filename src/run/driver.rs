@@ -60,6 +60,9 @@ pub async fn drive(site: &Site, ready: &mut Ready, handed: Option<Handed>, front
     if std::mem::take(&mut ready.announce) {
         notices::start(&stage, session, &file, &document.debate, on_disk, &ready.warnings);
     }
+    if session.concluding && !session.finished && document.debate.is_finished() {
+        frontend.event(Event::Conclusion { markdown: conclusion(&document, session.artifact.is_none()) });
+    }
     let mut driver = Driver { stage, book: Book { session, file, document, on_disk } };
     let ending = driver.run().await?;
     match driver.stage.handed.take() {
@@ -175,12 +178,13 @@ impl Driver<'_> {
     }
 
     fn finish(&mut self, debate: &Debate) -> Result<Ending> {
-        self.book.session.finished = true;
-        self.book.session.save()?;
         self.stage.journal.clear();
         // A debate that was cut short may have handed out turns that it no longer needs.
         relay::remove_prompts(&self.stage.site.workspace, &self.stage.session_id);
         notices::end(&self.stage, &self.book.file, debate)?;
+        // Last of all, because from here on the same command adds rounds.
+        self.book.session.finished = true;
+        self.book.session.save()?;
         Ok(Ending::Done(self.book.report()))
     }
 
@@ -296,9 +300,24 @@ fn is_held(session: &Session, turn: &Turn) -> bool {
     session.hold_after.is_some_and(|last| turn.round > last || concludes)
 }
 
+/// A debate that has no file is shown `whole`.
+fn conclusion(document: &Document, whole: bool) -> String {
+    if whole { document.text().to_owned() } else { document.conclusion() }
+}
+
+/// The lock cannot see a run that has another state folder, nor a checkout.
+fn check_due(debate: &Debate, turn: &Turn, shown: &str) -> Result<()> {
+    if turn.kind == Kind::Recheck || schedule::remaining(debate).iter().flatten().any(|due| due.id == turn.id) {
+        return Ok(());
+    }
+    Err(Error::input(format!("something else has moved {shown} on meanwhile"), "Look at it before you run this again."))
+}
+
 /// Applies a finished turn and saves it. The user sees the result first, whatever the disk does.
 fn record(stage: &Stage<'_>, book: &mut Book<'_>, turn: &Turn, finished: &Finished, elapsed_ms: u64) -> Result<()> {
+    let path = book.file.shown().to_owned();
     let change = |debate: &mut Debate| {
+        check_due(debate, turn, &path)?;
         finished.tally.record(&mut debate.log, turn.round);
         apply(debate, turn, &finished.spoken).map_err(|fault| speaker::unusable(turn, &fault))
     };
@@ -318,8 +337,7 @@ fn record(stage: &Stage<'_>, book: &mut Book<'_>, turn: &Turn, finished: &Finish
         let markdown = match turn.kind {
             Kind::Recheck => document.summary_text().to_owned(),
             _ if !document.debate.is_finished() => return,
-            _ if whole => document.text().to_owned(),
-            _ => document.conclusion(),
+            _ => conclusion(document, whole),
         };
         stage.frontend.event(Event::Conclusion { markdown });
     };
@@ -329,6 +347,11 @@ fn record(stage: &Stage<'_>, book: &mut Book<'_>, turn: &Turn, finished: &Finish
         book.document = book.file.preview(&framed)?;
         show(&book.document, &String::new());
     } else {
+        if matches!(turn.kind, Kind::Synthesis | Kind::Verdict) {
+            book.session.concluding = true;
+            // On a full disk the conclusion must still be shown, and its save names the cause.
+            let _ = book.session.save();
+        }
         book.save(change, show)?;
         stage.journal.forget(&turn.id);
     }

@@ -66,9 +66,14 @@ pub fn prepare(site: &Site, job: &Job, frontend: &dyn Frontend) -> Result<Ready>
     {
         (found, assembled) = (None, assemble(site, job, thread.as_ref(), None)?);
     }
+    let was_concluding = found.as_ref().is_some_and(|(file, _)| {
+        previous.as_ref().is_some_and(|session| {
+            session.concluding && session.artifact.as_ref().is_none_or(|path| path == file.path())
+        })
+    });
     let (task, plan) = match found.as_ref().map(|(_, document)| &document.debate) {
         None => (Task::Begin { forced: job.which == Which::New }, planning::new_plan(site, job, format)?),
-        Some(debate) if debate.is_finished() => {
+        Some(debate) if debate.is_finished() && !was_concluding => {
             (Task::Extend { from_round: debate.progress.rounds }, planning::longer_plan(site, job, &debate.plan)?)
         }
         Some(debate) => (Task::Resume, debate.plan.clone()),
@@ -122,7 +127,7 @@ fn succeed(session: &mut Session, previous: Option<Session>) -> Result<()> {
     };
     match previous.filter(same) {
         Some(previous) => {
-            (session.id, session.baseline) = (previous.id, previous.baseline);
+            (session.id, session.baseline, session.concluding) = (previous.id, previous.baseline, previous.concluding);
             // `--new` must find its own file again, however often the run is cut off.
             if session.task == Task::Resume && matches!(previous.task, Task::Begin { .. }) {
                 session.task = previous.task;
@@ -189,7 +194,9 @@ fn find(
         _ => {
             let file = interrupted.map(|session| session.file(site)).transpose()?;
             let document = file.as_ref().map(ArtifactFile::load).transpose()?.flatten();
-            file.zip(document.filter(|document| !document.debate.is_finished() && document.debate.closed.is_none()))
+            let concluding = interrupted.is_some_and(|session| session.concluding);
+            let goes_on = |debate: &Debate| (concluding || !debate.is_finished()) && debate.closed.is_none();
+            file.zip(document.filter(|document| goes_on(&document.debate)))
         }
     };
     match (&found, named) {
@@ -264,6 +271,7 @@ impl Seat {
             confirmation: None,
             hold_after: None,
             cut_short: false,
+            concluding: false,
             finished: false,
         };
         Ready { session, warnings: brief.warnings, announce: true, _lock: self.lock }

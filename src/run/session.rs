@@ -45,6 +45,8 @@ pub struct Session {
     pub hold_after: Option<u32>,
     /// End with the round in progress.
     pub cut_short: bool,
+    /// The last turn is about to be saved. A run that is killed now must not add rounds when it is repeated.
+    pub concluding: bool,
     pub finished: bool,
 }
 

@@ -3,6 +3,7 @@
 
 mod doctor;
 mod evidence;
+mod faults;
 mod formats;
 #[cfg(unix)]
 mod hosts;
@@ -10,6 +11,7 @@ mod install;
 mod local_model;
 mod manual;
 mod mcp;
+mod ordinary_files;
 mod pressure;
 mod questions;
 mod relay;

@@ -1,10 +1,15 @@
 //! The list items under a concern's title, sorted by what they say.
 
+use super::typed;
 use crate::artifact::block::{Block, Shape};
 use crate::artifact::evidence;
 use crate::engine::concern::{Act, Entry, Moment, Phase, Severity, Status};
 use crate::engine::evidence::Evidence;
 use crate::engine::line::Line;
+use crate::workspace::outline::heading_key;
+
+const STATUS: &str = "status";
+const SEVERITY: &str = "severity";
 
 #[derive(Default)]
 pub struct Fields<'a> {
@@ -36,12 +41,17 @@ impl<'a> Fields<'a> {
     }
 
     fn take(&mut self, block: &'a Block) -> bool {
-        let Some((label, _)) = block.field().filter(|_| matches!(block.shape, Shape::Item | Shape::Paragraph)) else {
+        if !matches!(block.shape, Shape::Item | Shape::Paragraph) {
             return false;
-        };
+        }
+        for (label, lines) in [(STATUS, &mut self.status), (SEVERITY, &mut self.severity)] {
+            if typed::after_label(&block.text, label).is_some() {
+                lines.push(block);
+                return true;
+            }
+        }
+        let Some((label, _)) = block.field() else { return false };
         match label.as_str() {
-            "status" => self.status.push(block),
-            "severity" => self.severity.push(block),
             "why" if self.why.is_empty() => self.why = Line::new(&block.value()),
             "settled when" if self.settled_when.is_empty() => self.settled_when = Line::new(&block.value()),
             "evidence" => return evidence::read(block).map(|evidence| self.evidence.push(evidence)).is_some(),
@@ -51,34 +61,25 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// The first word of a value such as `accepted: we can live with it`, and what follows it.
-fn word_and_reason(value: &str) -> (String, &str) {
-    let value = value.trim_start_matches(|c: char| !c.is_alphanumeric());
-    let (word, rest) = value.split_at(value.find(|c: char| !c.is_alphanumeric()).unwrap_or(value.len()));
-    let rest = rest.trim_start_matches(['`', '.']).trim_start();
-    (word.to_lowercase(), rest.strip_prefix([':', ',', ';', '-', '–', '—']).unwrap_or(rest).trim())
+/// Whether a line opens with the label of a field that people type.
+pub fn opens_field(line: &str) -> bool {
+    let is_text_field = |(label, _)| matches!(heading_key(label).as_str(), "why" | "settled when");
+    [STATUS, SEVERITY].iter().any(|label| typed::after_label(line, label).is_some())
+        || line.split_once(':').is_some_and(is_text_field)
 }
 
-pub fn status(value: &str) -> Option<(Status, Line)> {
-    let (word, mut reason) = word_and_reason(value);
-    let status = match word.as_str() {
-        "open" | "reopened" => Status::Open,
-        "addressed" => Status::Addressed,
-        "resolved" => Status::Resolved,
-        "accepted" => Status::Accepted,
-        "duplicate" => {
-            let (original, rest) = word_and_reason(reason.trim_start_matches("of "));
-            reason = rest;
-            Status::Duplicate(original.parse().ok()?)
-        }
-        _ => return None,
-    };
-    Some((status, Line::new(reason)))
+pub fn status(line: &Block) -> Option<(Status, Line)> {
+    typed::status(&line.with_targets(typed::after_label(&line.text, STATUS)?)).map(|found| with_nested(line, found))
 }
 
-pub fn severity(value: &str) -> Option<(Severity, Line)> {
-    let (word, reason) = word_and_reason(value);
-    Severity::ALL.into_iter().find(|severity| severity.name() == word).map(|severity| (severity, Line::new(reason)))
+pub fn severity(line: &Block) -> Option<(Severity, Line)> {
+    typed::severity(&line.with_targets(typed::after_label(&line.text, SEVERITY)?)).map(|found| with_nested(line, found))
+}
+
+/// A line that ends in a colon has its reason in the bullet under it.
+fn with_nested<T>(line: &Block, (value, reason): (T, Line)) -> (T, Line) {
+    let nested = line.children.first().filter(|_| reason.is_empty() && line.text.trim_end().ends_with(':'));
+    (value, nested.map_or(reason, |item| Line::new(&item.with_targets(&item.text))))
 }
 
 /// Reads what `Moment` and `Entry` display.
@@ -88,7 +89,7 @@ fn entry(label: &str, value: &str) -> Option<Entry> {
     let moment = moments.into_iter().find(|moment| moment.to_string().eq_ignore_ascii_case(label))?;
     let (deed, rest) = value.split_once(" by ")?;
     let (verb, severity) = match deed.split_once(" as ") {
-        Some((verb, grade)) => (verb, Some(severity(grade)?.0)),
+        Some((verb, grade)) => (verb, Some(typed::severity(grade)?.0)),
         None => (deed, None),
     };
     let merged = verb.rsplit(' ').next().and_then(|id| id.parse().ok()).map(Status::Duplicate);

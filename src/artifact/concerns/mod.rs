@@ -2,7 +2,9 @@
 
 mod fields;
 mod read;
+mod typed;
 mod write;
 
+pub use fields::opens_field;
 pub use read::read;
 pub use write::update;

@@ -1,10 +1,11 @@
 //! Reading the ledger. Where a Status or Severity line differs from the history, a person changed it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::fields::{self, Fields};
-use crate::artifact::block::Block;
-use crate::artifact::layout::{Entry, Layout, leading_id};
+use super::typed;
+use crate::artifact::block::{Block, Shape};
+use crate::artifact::layout::{Entry, Layout, Placed, leading_id};
 use crate::artifact::problem::Problems;
 use crate::artifact::section::Section;
 use crate::engine::concern::{Act, Concern, ConcernId, MAX_ID, Moment, PERSON, Phase, Status};
@@ -13,6 +14,7 @@ use crate::engine::line::Line;
 use crate::engine::prose::Prose;
 
 const STATUSES: &str = "Write `open`, `accepted: REASON`, `resolved: REASON` or `duplicate of C1`.";
+const NEW_CONCERN: &str = "A new concern starts with a heading, as in `### Refunds share the queue`.";
 
 /// `written` lists the concerns that the program last wrote, and `round` is the last complete round.
 pub fn read(text: &str, layout: &Layout, written: &[ConcernId], round: u32, problems: &mut Problems<'_>) -> Ledger {
@@ -27,6 +29,11 @@ pub fn read(text: &str, layout: &Layout, written: &[ConcernId], round: u32, prob
             (highest, &entry.heading.text)
         });
         let id = ConcernId(number);
+        if problems.is_full() {
+            return ledger;
+        } else if !title.contains(char::is_alphanumeric) && leading_id(&entry.heading.text, 'C').is_none() {
+            problems.at(entry.heading.range.start, "this concern has no title", NEW_CONCERN);
+        }
         if !ids.insert(id) {
             let hint = "Keep one of the two, or take the id off the other's title and it gets a new one.";
             problems.at(entry.heading.range.start, format!("{id} appears twice"), hint);
@@ -34,6 +41,10 @@ pub fn read(text: &str, layout: &Layout, written: &[ConcernId], round: u32, prob
             problems.at(entry.heading.range.start, format!("ids end at C{MAX_ID}"), "Start another debate with --new.");
         }
         ledger.concerns.push(concern(text, id, title, entry, &person, problems));
+    }
+    let loose = layout.get(Section::Concerns).map_or(&[][..], Placed::before_entries);
+    if let Some(item) = loose.iter().find(|block| block.shape == Shape::Item) {
+        problems.at(item.range.start, "this bullet belongs to no concern", NEW_CONCERN);
     }
     let section_start = layout.get(Section::Concerns).map_or(0, |placed| placed.heading.range.start);
     for id in written.iter().filter(|id| !ids.contains(id)) {
@@ -54,7 +65,11 @@ fn concern(
 ) -> Concern {
     let fields = Fields::of(entry.blocks);
     for repeated in [&fields.status, &fields.severity].into_iter().filter_map(|lines| lines.get(1)) {
-        problems.at(repeated.range.start, format!("{id} has this line twice"), "Keep one of the two.");
+        problems.at(
+            repeated.range.start,
+            format!("{id} has this line twice"),
+            format!("Keep one of the two. {NEW_CONCERN}"),
+        );
     }
     let remarks: Vec<&str> = fields.remarks.iter().map(|block| block.source(text)).collect();
     let mut concern = Concern {
@@ -67,7 +82,8 @@ fn concern(
         history: fields.history,
     };
     if concern.history.is_empty() {
-        let severity = fields.severity.first().and_then(|line| fields::severity(&line.value()));
+        let severity = fields.severity.first().and_then(|line| fields::severity(line));
+        let severity = severity.or_else(|| Some((typed::severity_in_title(title)?, Line::default())));
         let (severity, reason) = severity.unwrap_or((concern.severity(), Line::default()));
         concern.history.push(person.entry(Act::Raised, Some(severity), reason));
     }
@@ -86,7 +102,7 @@ fn is_new(concern: &Concern, reason: &Line) -> bool {
 }
 
 fn take_severity(concern: &mut Concern, line: &Block, person: &Pen, problems: &mut Problems<'_>) {
-    let Some((severity, reason)) = fields::severity(&line.value()) else {
+    let Some((severity, reason)) = fields::severity(line) else {
         let message = format!("{} has no known severity", concern.id);
         return problems.at(line.range.start, message, "Write `blocker`, `major` or `minor`.");
     };
@@ -104,9 +120,14 @@ fn take_severity(concern: &mut Concern, line: &Block, person: &Pen, problems: &m
 }
 
 fn take_status(concern: &mut Concern, line: &Block, person: &Pen, problems: &mut Problems<'_>) {
-    let Some((status, reason)) = fields::status(&line.value()) else {
+    let Some((status, reason)) = fields::status(line) else {
         return problems.at(line.range.start, format!("{} has no known status", concern.id), STATUSES);
     };
+    let graded = typed::after_label(reason.as_str(), "severity").and_then(typed::severity);
+    if graded.is_some_and(|(severity, _)| severity != concern.severity()) {
+        let message = format!("{} has its severity on its Status line", concern.id);
+        return problems.at(line.range.start, message, "Give `Severity:` a line of its own.");
+    }
     let changed = status != concern.status();
     if changed && reason.is_empty() && !matches!(status, Status::Open | Status::Duplicate(_)) {
         let message = format!("{} is marked {status} with no reason", concern.id);
@@ -116,13 +137,31 @@ fn take_status(concern: &mut Concern, line: &Block, person: &Pen, problems: &mut
     }
 }
 
+/// The concern at the end of each chain of duplicates, found from that end so that long chains cost no more.
+fn originals(ledger: &Ledger) -> HashMap<ConcernId, ConcernId> {
+    let (mut copies, mut reached) = (HashMap::<ConcernId, Vec<ConcernId>>::new(), Vec::new());
+    for concern in &ledger.concerns {
+        match concern.status() {
+            Status::Duplicate(named) => copies.entry(named).or_default().push(concern.id),
+            _ => reached.push((concern.id, concern.id)),
+        }
+    }
+    let mut originals = HashMap::new();
+    while let Some((id, original)) = reached.pop() {
+        originals.insert(id, original);
+        reached.extend(copies.remove(&id).into_iter().flatten().map(|copy| (copy, original)));
+    }
+    originals
+}
+
 fn check_duplicates(ledger: &mut Ledger, entries: &[Entry<'_>], person: &Pen, problems: &mut Problems<'_>) {
+    let originals = originals(ledger);
     for (index, entry) in entries.iter().enumerate() {
         let concern = &ledger.concerns[index];
         let Status::Duplicate(named) = concern.status() else { continue };
         let (id, severity) = (concern.id, concern.severity());
         let just_merged = concern.history.len() > Fields::of(entry.blocks).history.len();
-        match ledger.original(named).map(|original| original.id) {
+        match originals.get(&id).copied() {
             Some(original) if just_merged => ledger.take_severity(person, original, id, severity),
             Some(_) => {}
             None => {

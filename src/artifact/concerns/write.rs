@@ -3,6 +3,7 @@
 use super::fields::{self, Fields};
 use crate::artifact::block::{Block, Shape};
 use crate::artifact::evidence::{self, Links};
+use crate::artifact::heading::HeadingStyle;
 use crate::artifact::layout::{Entry, Layout, leading_id};
 use crate::artifact::section::Section;
 use crate::artifact::splice::Splices;
@@ -16,10 +17,11 @@ pub fn update(text: &str, layout: &Layout, ledger: &Ledger, links: &Links, splic
     for (entry, concern) in layout.entries(Section::Concerns).zip(&mut concerns) {
         amend(text, &entry, concern, splices);
     }
-    concerns.map(|concern| markdown(concern, links)).collect::<Vec<_>>().join("\n\n")
+    let style = layout.entry_style(text, Section::Concerns);
+    concerns.map(|concern| markdown(concern, style, links)).collect::<Vec<_>>().join("\n\n")
 }
 
-fn markdown(concern: &Concern, links: &Links) -> String {
+fn markdown(concern: &Concern, style: HeadingStyle, links: &Links) -> String {
     let texts = [("Why", &concern.why), ("Settled when", &concern.settled_when)];
     let texts =
         texts.into_iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| field(label, &text.markdown()));
@@ -27,25 +29,22 @@ fn markdown(concern: &Concern, links: &Links) -> String {
         [status(concern), severity(concern)].into_iter().chain(texts).map(|item| format!("- {item}")).collect();
     items.extend(concern.evidence.iter().map(|evidence| evidence::item(evidence, links)));
     items.extend(concern.history.iter().map(|entry| format!("- {}", history(entry))));
-    format!("### {}: {}\n\n{}", concern.id, concern.title.markdown(), items.join("\n"))
+    let title = format!("{}: {}", concern.id, concern.title.markdown());
+    format!("{}\n\n{}", style.write(title.trim_end()), items.join("\n"))
 }
 
 fn amend(text: &str, entry: &Entry<'_>, concern: &Concern, splices: &mut Splices) {
     let on_page = Fields::of(entry.blocks);
-    if leading_id(&entry.heading.text, 'C').is_none() {
-        let heading = entry.heading.source(text);
-        let title_start = entry.heading.range.end - heading.trim_start_matches(['#', ' ']).len();
-        splices.insert(title_start, format!("{}: ", concern.id));
-    }
+    number(text, entry.heading, concern, splices);
     let mut added = Vec::new();
-    let mut set = |line: Option<&&Block>, current: &dyn Fn(&str) -> bool, wanted: String| match line {
-        Some(line) if current(&line.value()) => {}
+    let mut set = |line: Option<&&Block>, current: &dyn Fn(&Block) -> bool, wanted: String| match line {
+        Some(line) if current(line) => {}
         Some(line) => splices.replace(own_line(text, line), format!("{}{wanted}", marker(text, line))),
         None => added.push(wanted),
     };
-    let status_is_current = |value: &str| fields::status(value).is_some_and(|(status, _)| status == concern.status());
+    let status_is_current = |line: &Block| fields::status(line).is_some_and(|(status, _)| status == concern.status());
     let severity_is_current =
-        |value: &str| fields::severity(value).is_some_and(|(grade, _)| grade == concern.severity());
+        |line: &Block| fields::severity(line).is_some_and(|(grade, _)| grade == concern.severity());
     set(on_page.status.first(), &status_is_current, status(concern));
     set(on_page.severity.first(), &severity_is_current, severity(concern));
     added.extend(concern.history.iter().skip(on_page.history.len()).map(history));
@@ -55,6 +54,27 @@ fn amend(text: &str, entry: &Entry<'_>, concern: &Concern, splices: &mut Splices
         _ if added.is_empty() => {}
         Some(last) => splices.insert(last.range.end, items),
         None => splices.insert(entry.end(), format!("\n{items}")),
+    }
+}
+
+/// Puts the id in the title of a concern that a person added.
+fn number(text: &str, heading: &Block, concern: &Concern, splices: &mut Splices) {
+    let (source, end) = (heading.source(text), heading.range.end);
+    match leading_id(&heading.text, 'C') {
+        Some((number, _)) if number == concern.id.0 => {}
+        // The id that they typed has been given out since.
+        Some((number, _)) => {
+            splices.replace(heading.range.clone(), source.replacen(&number.to_string(), &concern.id.0.to_string(), 1));
+        }
+        None => {
+            let title = match HeadingStyle::of(text, heading) {
+                HeadingStyle::Hashes(_) => source.trim_start().trim_start_matches('#').trim_start(),
+                HeadingStyle::Underlined(_) => source,
+                HeadingStyle::Bold => source.trim_start_matches(['*', '_']),
+            };
+            let gap = if source[..source.len() - title.len()].ends_with('#') { " " } else { "" };
+            splices.insert(end - title.len(), format!("{gap}{}: ", concern.id));
+        }
     }
 }
 

@@ -37,7 +37,7 @@ impl Asked {
         }
     }
 
-    fn from_request(request: &Received) -> Self {
+    pub fn from_request(request: &Received) -> Self {
         let body = request.json();
         let messages = |wanted: &dyn Fn(&str) -> bool| -> Vec<String> {
             let chosen =
