@@ -11,6 +11,9 @@ mod error;
 pub mod evaluation;
 mod hosts;
 mod mcp;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub mod fuzzing;
 mod model;
 mod research;
 mod review;
