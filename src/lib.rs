@@ -9,11 +9,11 @@ mod error;
 #[cfg(feature = "evals")]
 #[doc(hidden)]
 pub mod evaluation;
-mod hosts;
-mod mcp;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub mod fuzzing;
+mod hosts;
+mod mcp;
 mod model;
 mod research;
 mod review;
