@@ -15,6 +15,7 @@ mod ordinary_files;
 mod pressure;
 mod questions;
 mod relay;
+mod review;
 mod show;
 mod spending;
 mod support;

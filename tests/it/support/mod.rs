@@ -1,3 +1,4 @@
+pub mod git;
 #[cfg(unix)]
 pub mod host;
 pub mod mcp;
