@@ -118,8 +118,9 @@ impl Checker<'_> {
 
     fn open(&mut self, root: &Path) -> Result<()> {
         let Entry::Vacant(vacant) = self.places.entry(root.to_owned()) else { return Ok(()) };
-        let site = Site::open(root, self.site.options.clone())?;
         let settings = File::new(&self.site.start, &root.join(SETTINGS_FILE));
+        let site = Site::open(root, self.site.options.clone())
+            .map_err(|error| Error { message: error.message.replacen(SETTINGS_FILE, &settings.path, 1), ..error })?;
         let by_variable = site.settings.origins().iter().any(|(_, _, source)| source == "DEBATE_FAIL_ON");
         let mut fail_on = self.fail_on.or(site.settings.fail_on).unwrap_or_default();
         // A branch may raise the bar for itself, but it lowers it only for the branches that come after.

@@ -180,7 +180,10 @@ fn each_artifact_is_checked_in_its_own_workspace() {
     let repository = Sandbox::empty();
     copy_tree(&team.root, &repository.root.join("teams/shop"));
     repository.write("teams/shop/debate.toml", "fail_on = \"never\"");
-    repository.in_git().run(&["check"]).exits(0).says("Checked 1 artifact: 1 passed, 1 warning.");
+    let repository = repository.in_git();
+    repository.run(&["check"]).exits(0).says("Checked 1 artifact: 1 passed, 1 warning.");
+    repository.write("teams/shop/debate.toml", "fail_on = 3");
+    repository.run(&["check"]).exits(2).says("teams/shop/debate.toml:1:");
 }
 
 #[test]
