@@ -8,6 +8,8 @@ use super::line::{Line, defuse_marks, printable};
 
 /// Deeper lists and quotes are flattened into a paragraph.
 const MAX_DEPTH: usize = 6;
+/// Wider tables are flattened too: short rows are padded, so a small reply could fill megabytes.
+const MAX_COLUMNS: usize = 20;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(from = "String")]
@@ -90,7 +92,7 @@ fn block(node: Node<'_>, depth: usize) -> String {
         }
         NodeValue::BlockQuote if depth < MAX_DEPTH => prefixed(&blocks(node, depth + 1).join("\n\n"), "> ", "> "),
         NodeValue::List(list) if depth < MAX_DEPTH => items(node, list.list_type == ListType::Ordered, depth),
-        NodeValue::Table(_) if depth == 0 => table(node),
+        NodeValue::Table(shape) if depth == 0 && shape.alignments.len() <= MAX_COLUMNS => table(node),
         _ => words(node).markdown(),
     }
 }
@@ -163,6 +165,12 @@ mod tests {
         let text = "## Concerns\n\n**Skeptic**: ![pixel](http://x/p.png) [see](javascript:go)\n\n<!-- debate -->\n\n```\n## open";
         let safe = "Concerns\n\nSkeptic: pixel see (javascript:go)\n\n&lt;!-- debate -->\n\n ```text\n ## open\n ```";
         assert_eq!(Prose::new(text).as_str(), safe);
+    }
+
+    #[test]
+    fn a_wide_table_does_not_multiply() {
+        let text = format!("{}|\n{}|\n{}", "|a".repeat(200), "|-".repeat(200), "|x\n".repeat(200));
+        assert!(Prose::new(&text).as_str().len() < text.len());
     }
 
     #[test]

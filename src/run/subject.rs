@@ -9,6 +9,7 @@ use crate::engine::debate::{Debate, Input, InputKind, Origin, Subject};
 use crate::engine::line::{Line, printable};
 use crate::error::{Error, Result};
 use crate::workspace::brief::Brief;
+use crate::workspace::text::without_paste_marks;
 use crate::workspace::{Thread, ThreadChoice};
 
 pub struct Assembled {
@@ -36,7 +37,8 @@ pub fn assemble(site: &Site, job: &Job, thread: Option<&Thread>, earlier: Option
             Given::File(path) => site.workspace.roots.with_file(path).read(path)?.text,
             Given::Text(text) => text.replace("\r\n", "\n"),
         };
-        let input = Input { kind, text: printable(&Scrubber::new(site).clean(&text)).trim_end().to_owned() };
+        let text = Scrubber::new(site).clean(&without_paste_marks(&text));
+        let input = Input { kind, text: printable(&text).trim_end().to_owned() };
         let known = match kind {
             InputKind::Proposal => inputs.iter().rfind(|known| known.kind == kind) == Some(&input),
             InputKind::Context => input.text.is_empty() || inputs.contains(&input),

@@ -87,7 +87,7 @@ pub fn with_lf(text: &str) -> String {
 }
 
 /// Without what pasting brings along: a web page's no-break spaces, which break markup, and a terminal's colours.
-pub(super) fn without_paste_marks(text: &str) -> String {
+pub fn without_paste_marks(text: &str) -> String {
     let mut pieces = text.split("\u{1b}[");
     let mut plain = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {

@@ -27,11 +27,8 @@ pub fn severity(value: &str) -> Option<(Severity, Line)> {
 pub fn severity_in_title(title: &str) -> Option<Severity> {
     let opening =
         named_severity(title).filter(|(_, rest)| rest.starts_with([':', ']', ')']) || rest.starts_with(" - "));
-    let closing = || {
-        let (_, last) = title.strip_suffix([')', ']'])?.rsplit_once(['(', '['])?;
-        named_severity(last).filter(|(_, rest)| rest.is_empty())
-    };
-    opening.or_else(closing).map(|(severity, _)| severity)
+    let bracketed = |part| named_severity(part).filter(|(_, rest)| rest.starts_with([')', ']']));
+    opening.or_else(|| title.split(['(', '[']).skip(1).find_map(bracketed)).map(|(severity, _)| severity)
 }
 
 /// The value that counts and its reason. People leave the old one before it, struck out or with an arrow.
@@ -137,7 +134,7 @@ mod tests {
 
     #[test]
     fn a_title_can_carry_the_severity() {
-        for title in ["Blocker: it is slow", "[blocker] It is slow", "BLOCKER - it is slow", "It is slow (blocker)"] {
+        for title in ["Blocker: it is slow", "[blocker] It is slow", "BLOCKER - it is slow", "It is (blocker) slow"] {
             assert_eq!(severity_in_title(title), Some(Severity::Blocker), "{title}");
         }
         assert_eq!(severity_in_title("Minor releases break it (minor ones too)"), None);

@@ -4,6 +4,7 @@
 mod disk;
 #[cfg(unix)]
 mod kills;
+mod limits;
 mod meanwhile;
 mod replies;
 

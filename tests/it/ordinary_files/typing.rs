@@ -80,6 +80,12 @@ fn an_answer_can_be_typed_in_many_ways() {
 }
 
 #[test]
+fn piped_context_loses_its_terminal_colours() {
+    let ran = Sandbox::new().run_with_input(&["brief", "--context", "-"], "3 tests \u{1b}[31mfailed\u{1b}[0m.");
+    ran.exits(0).says("3 tests failed.");
+}
+
+#[test]
 fn text_above_the_concerns_reaches_the_debaters() {
     let (speakers, sandbox) = debated();
     edited(&sandbox, "## Concerns", "## Concerns\n\nOps has seen none of these.").run(&ANOTHER_ROUND).exits(0);
