@@ -2,7 +2,7 @@
 
 use super::block::blocks;
 use super::section::Section;
-use crate::engine::concern::{Concern, Status};
+use crate::engine::concern::{Concern, Phase, Status};
 use crate::engine::conclusion::{Part, or_none};
 use crate::engine::debate::Debate;
 use crate::engine::line::{Line, counted, joined};
@@ -48,9 +48,7 @@ pub fn summary(debate: &Debate, next_steps: &str) -> String {
 
 fn was_rechecked(debate: &Debate) -> bool {
     let mut entries = debate.ledger.concerns.iter().flat_map(|concern| &concern.history);
-    entries.any(|entry| {
-        entry.moment.phase == crate::engine::concern::Phase::Recheck && entry.moment.round == debate.progress.rounds
-    })
+    entries.any(|entry| entry.moment.phase == Phase::Recheck && entry.moment.round == debate.progress.rounds)
 }
 
 /// `None` where the section is not derived, or has no place in this debate yet.
@@ -72,14 +70,21 @@ fn resolved(debate: &Debate) -> Prose {
     let how = |concern: &Concern| {
         let reason = concern.ruling().map(|ruling| ruling.reason.to_string()).unwrap_or_default();
         match concern.status() {
-            Status::Open | Status::Accepted => None,
+            Status::Open | Status::Accepted | Status::Duplicate(_) => None,
             Status::Resolved => Some(reason),
             Status::Addressed if concern.changes().is_empty() => Some(format!("a change to adopt. {reason}")),
-            Status::Addressed => Some("met by its change under Refined Proposal, once that is adopted.".into()),
-            Status::Duplicate(original) => Some(format!("the same as {original}.")),
+            Status::Addressed => Some("a change to adopt, listed above.".into()),
         }
     };
-    Prose::list(debate.ledger.ranked().into_iter().filter_map(|concern| Some(point(concern, &how(concern)?))))
+    let merged = debate.ledger.concerns.iter().filter_map(|concern| match concern.status() {
+        Status::Duplicate(original) => Some(format!("{} into {original}", concern.id)),
+        _ => None,
+    });
+    let merged = Some(joined(merged))
+        .filter(|merged| !merged.is_empty())
+        .map(|merged| format!("Merged as duplicates: {merged}."));
+    let met = debate.ledger.ranked().into_iter().filter_map(|concern| Some(point(concern, &how(concern)?)));
+    Prose::list(met.chain(merged))
 }
 
 fn remaining(debate: &Debate) -> Prose {

@@ -74,8 +74,13 @@ impl Ledger {
     }
 
     fn tally(&self) -> Vec<String> {
+        // "Changes to adopt" must not hide that the proposal as written has blockers.
+        let blockers = match self.count(Status::Addressed, Some(Severity::Blocker)) {
+            0 => "to adopt".to_owned(),
+            count => format!("to adopt (for {})", counted(count, "blocker")),
+        };
         let rest = [
-            (Status::Addressed, "change", "to adopt"),
+            (Status::Addressed, "change", blockers.as_str()),
             (Status::Accepted, "risk", "accepted"),
             (Status::Resolved, "concern", "resolved"),
         ];
