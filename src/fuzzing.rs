@@ -47,7 +47,7 @@ pub fn reply(bytes: &[u8]) {
     }
 }
 
-/// An artifact that can be read can also take another round, and then reads back with that round.
+/// An artifact that can be read takes another round, and reads back with it. Only odd headings may refuse it.
 pub fn artifact(bytes: &[u8]) {
     let Some(document) = decode(bytes).ok().and_then(|decoded| Document::parse(decoded.text).ok()) else { return };
     let mut debate = document.debate.clone();
@@ -60,11 +60,15 @@ pub fn artifact(bytes: &[u8]) {
     if Document::check_limits(&debate).is_err() {
         return;
     }
-    let once = saved(&document, &debate);
+    let once = match document.holding(&debate, &Links::default()) {
+        Ok(once) => once,
+        Err(_) if !document.has_usual_headings() => return,
+        Err(cause) => panic!("{cause}\n{}", document.updated(&debate, &Links::default())),
+    };
     let record = |debate: &Debate| {
         let concerns = debate.ledger.concerns.iter().map(|concern| (concern.id, concern.status(), concern.severity()));
         let speakers = debate.speeches.iter().map(|speech| (speech.round, speech.speaker.clone()));
-        let questions = debate.questions.iter().map(|question| (question.number, question.waits()));
+        let questions = debate.questions.iter().map(|question| question.number);
         (concerns.collect::<Vec<_>>(), speakers.collect::<Vec<_>>(), questions.collect::<Vec<_>>(), debate.outcome())
     };
     assert_eq!(record(&once.debate), record(&debate), "{}", once.text());

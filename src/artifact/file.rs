@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use super::{Document, Links, Problem};
 use crate::engine::debate::Debate;
-use crate::engine::line::joined;
 use crate::error::{Error, Result};
 use crate::workspace::roots::{MAX_FILE_BYTES, Refusal, Roots};
 use crate::workspace::text::{Decoded, TextStyle};
@@ -109,17 +108,19 @@ impl ArtifactFile {
         self.load()?.ok_or_else(|| Error::input(format!("there is no {}", self.shown), "Check the path."))
     }
 
-    /// Never writes what would not be read back: a person's headings can turn ours into something else.
+    /// Never writes what would not be read back.
     fn updated(&self, base: &Document, debate: &Debate) -> Result<Document> {
         Document::check_limits(debate)?;
-        let cause = match Document::parse(base.updated(debate, &self.links)) {
-            Ok(saved) => return Ok(saved),
-            Err(problems) => joined(problems.iter().take(1).map(|problem| &problem.message)),
-        };
-        Err(Error::input(
-            format!("{} could not be read back once changed: {cause}", self.shown),
-            "Give its sections `##` headings and its rounds and concerns `###`. The file was left as it is.",
-        ))
+        base.holding(debate, &self.links).map_err(|cause| {
+            let hint = match base.has_usual_headings() {
+                true => "Undo the last edits to it, then run the same command.",
+                false => {
+                    "Give its sections `##` headings and its rounds and concerns `###`, then run the same command."
+                }
+            };
+            let message = format!("{} could not be read back once changed: {cause}", self.shown);
+            Error::input(message, format!("{hint} The file was left as it is."))
+        })
     }
 
     fn is_being_written(&self, found: &Option<Decoded>) -> bool {

@@ -69,10 +69,16 @@ impl Placed {
     /// Whether `block` opens one of this section's entries, by its title or else by its level.
     fn takes_entry(&self, block: &Block, level: Option<u8>) -> bool {
         let titled = level.is_some() || block.is_all_bold();
+        // `## Q3 roadmap` and `## C4 diagrams` are sections of a person's.
+        let has_id = |letter| {
+            let is_nested = level.is_none_or(|level| level > self.level);
+            leading_id(&block.text, letter)
+                .is_some_and(|(_, rest)| is_nested || rest.is_empty() || block.text.contains(':'))
+        };
         match self.section {
             Some(Section::Debate) => titled && round_number(&block.text).is_some(),
-            Some(Section::Questions) => titled && leading_id(&block.text, 'Q').is_some(),
-            Some(Section::Concerns) if titled && leading_id(&block.text, 'C').is_some() => true,
+            Some(Section::Questions) => titled && has_id('Q'),
+            Some(Section::Concerns) if titled && has_id('C') => true,
             Some(Section::Concerns) => {
                 let sibling = self.entry_starts.first().and_then(|first| heading_level(&self.blocks[*first]));
                 match level {
@@ -142,6 +148,45 @@ impl Layout {
         self.preamble.last().or(self.title.as_ref()).map_or(0, |block| block.range.end)
     }
 
+    /// Whether a heading at `level`, or else a bold line, that has the title of `section` opens it here.
+    fn opens(&self, section: Section, level: Option<u8>, shallowest: &HashMap<Section, u8>) -> bool {
+        let Some(current) = self.sections.last() else { return level.is_some() || !shallowest.contains_key(&section) };
+        let is_peoples = matches!(current.section, None | Some(Section::AuthorsNotes | Section::Concerns));
+        match level {
+            None => {
+                let among_their_words = is_peoples || current.section == Some(Section::Questions);
+                !shallowest.contains_key(&section) && (current.heading.is_all_bold() || !among_their_words)
+            }
+            Some(level) if level <= current.level => true,
+            // A person's `# Notes` must not hide the sections after it.
+            Some(level) if is_peoples => {
+                let mut ours = Section::all().filter_map(|section| self.get(section));
+                self.get(section).is_none() && ours.all(|placed| level <= placed.level)
+            }
+            Some(level) => shallowest.get(&section) == Some(&level),
+        }
+    }
+
+    /// Whether sections are `##`, entries `###`, and nothing else is titled like either.
+    pub fn has_usual_headings(&self, text: &str) -> bool {
+        let is = |heading: &Block, level| HeadingStyle::of(text, heading) == HeadingStyle::Hashes(level);
+        let misleads = |block: &Block| {
+            (heading_level(block).is_some() || block.is_all_bold()) && Section::titled(&block.text).is_some()
+        };
+        let is_usual = |placed: &Placed| {
+            let Placed { heading, blocks, .. } = placed;
+            let passes_for_entry = round_number(&heading.text).is_some()
+                || ['C', 'Q'].iter().any(|id| leading_id(&heading.text, *id).is_some());
+            is(heading, 2)
+                && !passes_for_entry
+                && placed.entries().all(|entry| is(entry.heading, 3))
+                && !blocks.iter().any(misleads)
+        };
+        self.title.iter().all(|title| is(title, 1) && !misleads(title))
+            && !self.preamble.iter().any(misleads)
+            && self.sections.iter().all(is_usual)
+    }
+
     fn place(&mut self, block: Block, shallowest: &HashMap<Section, u8>, problems: &mut Problems<'_>) {
         if block.shape == Shape::Html && meta::opens(&block.text) {
             if self.meta.is_some() {
@@ -157,15 +202,7 @@ impl Layout {
         let level = heading_level(&block);
         let current = self.sections.last();
         let known = (level.is_some() || block.is_all_bold()).then(|| Section::titled(&block.text)).flatten();
-        let known = known.filter(|section| match (level, current) {
-            (None, _) => !shallowest.contains_key(section),
-            (Some(level), Some(current)) if level > current.level => {
-                let holds_peoples_headings =
-                    matches!(current.section, None | Some(Section::AuthorsNotes | Section::Concerns));
-                !holds_peoples_headings && shallowest.get(section) == Some(&level)
-            }
-            _ => true,
-        });
+        let known = known.filter(|section| self.opens(*section, level, shallowest));
         if let Some(section) = known.filter(|section| self.get(*section).is_some()) {
             let message = format!("a second \"{}\" section", section.title());
             problems.at(block.range.start, message, "Join the two, or give one another title.");

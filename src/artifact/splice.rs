@@ -24,11 +24,22 @@ impl Splices {
         self.0.sort_by_key(|(range, _)| (range.start, range.end));
         let mut out = String::with_capacity(text.len() + 4096);
         let mut copied = 0;
+        let mut after_block = false;
         for (range, replacement) in self.0 {
-            out.push_str(&text[copied..range.start.max(copied)]);
+            copy(&mut out, &text[copied..range.start.max(copied)], after_block);
+            after_block = replacement.starts_with("\n\n") || (after_block && range.start <= copied);
             out.push_str(&replacement);
             copied = range.end.max(copied);
         }
-        out + &text[copied..]
+        copy(&mut out, &text[copied..], after_block);
+        out
     }
+}
+
+/// Without a blank line, what follows a new block could become part of it.
+fn copy(out: &mut String, text: &str, after_block: bool) {
+    if after_block && text.split('\n').nth(1).is_some_and(|line| !line.trim().is_empty()) {
+        out.push('\n');
+    }
+    out.push_str(text);
 }

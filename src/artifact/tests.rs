@@ -2,9 +2,11 @@ use fastrand::Rng;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use super::{Document, Links};
-use crate::engine::debate::{Debate, Input, InputKind};
-use crate::engine::line::printable;
+use crate::engine::debate::{Debate, Input, InputKind, Speech};
+use crate::engine::line::{Line, printable};
 use crate::engine::plan::Plan;
+use crate::engine::prose::Prose;
+use crate::engine::question::Question;
 use crate::engine::testing::{advance, hostile, planned};
 
 fn read(text: String, seed: u64) -> Document {
@@ -52,4 +54,57 @@ fn any_debate_reads_back_the_same() {
             debate.extend(Plan { rounds: debate.plan.rounds + 1, ..debate.plan.clone() });
         }
     }
+}
+
+const BY_HAND: &str = "# Debate: Queue\n\n## Proposal\n\nQueue it.\n\n## Debate\n\n### Round 1\n\n**Skeptic**: Lossy.\n\n\
+    ## Refined Proposal\n\nQueue it safely.\n\n## Questions\n\n### Q1\n\nWho?\n\n## Concerns\n\n### C1: It drops mail\n";
+
+/// The artifact, edited, after a turn that speaks and asks.
+fn edited_and_continued(from: &str, to: &str) -> Result<Document, String> {
+    let document = read(BY_HAND.replacen(from, to, 1), 0);
+    let mut debate = document.debate.clone();
+    debate.extend(Plan { rounds: 2, ..debate.plan.clone() });
+    let (speaker, effect) = (Line::new("Kim"), Line::new("Asked Q2."));
+    let prose = Prose::new("New.");
+    debate.speeches.push(Speech { round: 2, speaker, prose, effect, changes: Vec::new(), evidence: Vec::new() });
+    let (asker, text) = (Line::new("Kim"), Line::new("When?"));
+    debate.questions.push(Question { number: 2, asker, round: 2, text, answer: Prose::default() });
+    document.holding(&debate, &Links::default())
+}
+
+#[test]
+fn a_persons_top_heading_hides_no_section() {
+    let saved = edited_and_continued("## Questions", "# Our notes\n\n## Proposal\n\nOurs.\n\n## Questions").unwrap();
+    assert_eq!((saved.debate.ledger.concerns.len(), saved.debate.questions.len()), (1, 2));
+    assert_eq!(saved.debate.proposal.as_str(), "Queue it.");
+}
+
+#[test]
+fn a_new_block_does_not_take_in_the_line_after_it() {
+    let saved = edited_and_continued("### Round 1\n", "### Round 1\nOurs\n---\n").unwrap();
+    assert!(saved.text().contains("Asked Q2.\n\nOurs\n---\n"), "{}", saved.text());
+}
+
+#[test]
+fn a_bold_word_in_an_answer_opens_no_section() {
+    let saved = edited_and_continued("Who?", "Who?\n\n**Run**\n\nit nightly").unwrap();
+    assert_eq!(saved.debate.questions[0].answer.as_str(), "**Run**\n\nit nightly");
+}
+
+#[test]
+fn rounds_out_of_order_are_refused() {
+    let problems = Document::parse(BY_HAND.replace("### Round 1", "### Round 2\n\n### Round 1")).unwrap_err();
+    assert_eq!((problems[0].line, problems[0].message.as_str()), (11, "round 1 is out of order"));
+}
+
+#[test]
+fn a_section_that_starts_like_an_id_is_no_entry() {
+    let saved = edited_and_continued("## Concerns", "## Q2 roadmap\n\nLater.\n\n## Concerns").unwrap();
+    assert_eq!(saved.debate.questions[1].text.as_str(), "When?");
+}
+
+#[test]
+fn a_save_that_would_not_read_back_is_refused() {
+    let refusal = edited_and_continued("## Questions\n\n### Q1", "## Q2").unwrap_err();
+    assert_eq!(refusal, "Q2 appears twice");
 }

@@ -18,7 +18,7 @@ const UNNAMED: &str = "Note";
 
 pub fn read(text: &str, layout: &Layout, problems: &mut Problems<'_>) -> Vec<Speech> {
     let mut speeches = Vec::new();
-    let mut rounds = HashSet::new();
+    let (mut rounds, mut last) = (HashSet::new(), 0);
     for entry in layout.entries(Section::Debate) {
         let round = round_number(&entry.heading.text).unwrap_or_default();
         if !rounds.insert(round) {
@@ -29,6 +29,13 @@ pub fn read(text: &str, layout: &Layout, problems: &mut Problems<'_>) -> Vec<Spe
                 entry.heading.range.start,
                 format!("a debate has at most {MAX_ROUNDS} rounds"),
                 "Renumber the round.",
+            );
+        }
+        if round < std::mem::replace(&mut last, round) {
+            problems.at(
+                entry.heading.range.start,
+                format!("round {round} is out of order"),
+                "Put the rounds in order.",
             );
         }
         let turns = entry.blocks.chunk_by(|_, next| speaker(next).is_none());

@@ -52,6 +52,24 @@ impl Document {
         format!("{}\n\n{comment}\n", writer.splices.apply(&self.text).trim_end())
     }
 
+    /// [`Document::updated`], read again. Fails with the cause where a person's markup would turn ours into
+    /// something else.
+    pub fn holding(&self, debate: &Debate, links: &Links) -> Result<Document, String> {
+        let outline = |debate: &Debate| {
+            let concerns = debate.ledger.concerns.iter().map(|concern| (concern.id, concern.status()));
+            (concerns.collect::<Vec<_>>(), debate.speeches.len(), debate.questions.len())
+        };
+        match Document::parse(self.updated(debate, links)) {
+            Ok(saved) if outline(&saved.debate) == outline(debate) => Ok(saved),
+            Ok(_) => Err("its turns, questions or concerns would not be the same".into()),
+            Err(problems) => Err(problems.into_iter().next().map(|problem| problem.message).unwrap_or_default()),
+        }
+    }
+
+    pub fn has_usual_headings(&self) -> bool {
+        self.layout.has_usual_headings(&self.text)
+    }
+
     /// People add their text at the end of a file, after the comment.
     fn with_comment_last(&self) -> Option<Document> {
         let comment = self.layout.meta.as_ref()?;
