@@ -3,6 +3,7 @@
 use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
+use dialoguer::console::truncate_str;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::markdown::take_full_line;
@@ -61,6 +62,8 @@ impl Live {
 
     pub fn status(&mut self, status: String) {
         if self.animated {
+            // Short of the edge, so that an echoed ^C cannot wrap the line.
+            let status = truncate_str(&status, output::width() - 12, "…").into_owned();
             let started = self.started;
             self.bar.get_or_insert_with(|| spinner(started)).set_message(status);
         }
@@ -98,7 +101,7 @@ impl Drop for Live {
 }
 
 fn spinner(started: Instant) -> ProgressBar {
-    let style = ProgressStyle::with_template("{prefix}\n{spinner:.cyan} {elapsed:.dim} {wide_msg:.dim}");
+    let style = ProgressStyle::with_template("{prefix}\n{spinner:.cyan} {elapsed:.dim} {msg:.dim}");
     let bar = ProgressBar::new_spinner().with_elapsed(started.elapsed());
     bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
     bar.enable_steady_tick(Duration::from_millis(120));

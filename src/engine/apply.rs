@@ -58,7 +58,9 @@ pub fn apply(debate: &mut Debate, turn: &Turn, spoken: &Spoken) -> Result<String
     effects.extend(pass(debate, turn));
     if turn.kind.is_speech() || matches!(turn.kind, Kind::Synthesis | Kind::Recheck) {
         effects.push(match debate.ledger.open_tally() {
-            _ if debate.plan.format.has_sides() && debate.ledger.concerns.is_empty() => String::new(),
+            _ if debate.ledger.concerns.is_empty() && (debate.plan.format.has_sides() || turn.kind == Kind::Case) => {
+                String::new()
+            }
             open if open.is_empty() => "Nothing is open.".into(),
             open => format!("Now {}.", joined(open)),
         });

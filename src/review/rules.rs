@@ -103,7 +103,11 @@ impl<'a> Rules<'a> {
             Ok(now) if now.fingerprint == *debated => return,
             Ok(now) => {
                 let sources = if now.sources.is_empty() { "its Inputs section".into() } else { joined(&now.sources) };
-                let rule_on_it = if self.debate.is_finished() { "recheck" } else { "--continue" };
+                let rule_on_it = if self.debate.is_finished() && !self.debate.plan.format.has_sides() {
+                    "recheck"
+                } else {
+                    "--continue"
+                };
                 let next = format!(
                     "Run `debate {rule_on_it} {path}`, or for a small edit `debate refresh {path} --still-applies REASON`."
                 );

@@ -103,6 +103,13 @@ pub fn prepare_recheck(site: &Site, file: &ArtifactFile, debate: &Debate, revise
             "Finish it first with `debate --continue`.",
         ));
     }
+    if debate.closed.is_some() {
+        return Err(Error::input(format!("{} is closed", file.shown()), "Start another debate with `debate --new`."));
+    }
+    if debate.plan.format.has_sides() {
+        let hint = "Add a round with `debate 1 --continue PATH`, or use `debate refresh --still-applies REASON`.";
+        return Err(Error::input("a recheck rules on concerns, and cannot renew a verdict", hint));
+    }
     let thread = site.holder(file.path())?;
     let seat = Seat::take(site, false, thread.as_ref(), &file.path().display().to_string(), "recheck")?;
     let previous = Session::at(seat.folder.clone()).filter(|session| !session.finished);

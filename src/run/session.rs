@@ -195,6 +195,9 @@ impl Session {
         let changed =
             debate.subject.fingerprint.is_some() && debate.subject.fingerprint != self.opening.subject.fingerprint;
         match self.task {
+            Task::Recheck if !changed => debate
+                .log
+                .note(&format!("The proposal was rechecked, unchanged, after round {}.", debate.progress.rounds)),
             Task::Recheck => {
                 debate.log.note(&format!("The revised proposal was rechecked after round {}.", debate.progress.rounds))
             }

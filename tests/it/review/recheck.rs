@@ -53,3 +53,12 @@ fn a_typed_proposal_is_rechecked_against_new_text() {
     sandbox.edit("cache.md", "Halve the cache.", "Double the cache.");
     sandbox.run(&["check"]).exits(1).says("its Inputs section");
 }
+
+#[test]
+fn a_verdict_or_a_closed_debate_is_not_rechecked() {
+    let sandbox = Sandbox::new().with(&Speakers::agreeable());
+    sandbox.run(&["--preset", "quick"]).exits(0);
+    sandbox.run(&["recheck"]).exits(2).says("cannot renew a verdict");
+    sandbox.run(&["close", "We chose."]).exits(0);
+    sandbox.run(&["recheck"]).exits(2).says("is closed");
+}
