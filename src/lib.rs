@@ -4,6 +4,7 @@
 
 mod artifact;
 mod cli;
+mod clock;
 mod engine;
 mod error;
 #[cfg(feature = "evals")]

@@ -130,10 +130,9 @@ fn seconds(text: &str) -> Option<Duration> {
 /// A date counts from the server's own `Date`, so our clock does not matter.
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {
     let header = |name: &str| headers.get(name)?.to_str().ok();
-    let date = |name: &str| chrono::DateTime::parse_from_rfc2822(header(name)?).ok();
     (header("retry-after-ms").and_then(seconds).map(|wait| wait / 1_000))
         .or_else(|| seconds(header("retry-after")?))
-        .or_else(|| (date("retry-after")? - date("date")?).to_std().ok())
+        .or_else(|| crate::clock::between_http_dates(header("date")?, header("retry-after")?))
 }
 
 /// Gemini puts the wait in the body.

@@ -7,7 +7,6 @@ mod answer;
 mod budget;
 mod cast;
 mod checkup;
-mod clock;
 mod driver;
 mod estimate;
 mod event;
