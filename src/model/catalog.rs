@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{ModelSpec, Provider, Request, Usage};
 use crate::error::{Error, Result};
+use crate::workspace::roots::{Refusal, read_own};
+use crate::workspace::text::without_paste_marks;
 
 const BUILT_IN: &str = include_str!("models.toml");
 
@@ -84,10 +86,10 @@ impl Catalog {
         let mut catalog = Self::default();
         catalog.overlay(BUILT_IN, "the built-in models.toml")?;
         if let Some(path) = user_override {
-            match std::fs::read_to_string(path) {
-                Ok(text) => catalog.overlay(&text, &path.display().to_string())?,
-                Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => {}
-                Err(cause) => return Err(Error::io("read", path.display(), &cause)),
+            match read_own(path) {
+                Ok(file) => catalog.overlay(&without_paste_marks(&file.text), &path.display().to_string())?,
+                Err(Refusal::NotFound(_)) => {}
+                Err(refusal) => return Err(refusal.into()),
             }
         }
         Ok(catalog)

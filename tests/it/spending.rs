@@ -35,7 +35,10 @@ fn a_dry_run_calls_and_writes_nothing() {
 fn a_limit_stops_before_the_wave_and_a_higher_one_goes_on() {
     let speakers = Speakers::agreeable();
     let sandbox = Sandbox::new().with(&speakers);
-    sandbox.write("../home/.config/debate/models.toml", PRICES);
+    sandbox.write(
+        "../home/.config/debate/models.toml",
+        PRICES.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
     sandbox.run(&["2", "--max-tokens", "10"]).exits(4).says("higher --max-tokens");
     assert!(speakers.asked().is_empty());
     sandbox.run(&["2", "--max-cost", "0.008"]).exits(4).says("higher --max-cost");
