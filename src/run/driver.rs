@@ -1,24 +1,25 @@
 //! The loop: ask the engine what comes next, run it, save, and stop when the debate ends or must wait.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::time::Instant;
 
 use futures::StreamExt;
 use futures::stream::FuturesOrdered;
 
+use super::book::{Book, conclusion, record};
 use super::budget::Budget;
 use super::cast::Casting;
-use super::event::{Ending, Event, FramingView, Frontend, Pending, QuestionView, Report, Waiting};
+use super::event::{Ending, Event, FramingView, Frontend, QuestionView};
 use super::prepare::Ready;
 use super::scrub::Scrubber;
 use super::session::{Confirmation, Session, Task};
 use super::site::Site;
-use super::speaker::{self, Finished, Spoke};
+use super::speaker::{self, Spoke};
 use super::stage::{Script, Stage};
 use super::{notices, relay};
-use crate::artifact::{ArtifactFile, Document};
-use crate::engine::apply::{self, apply};
-use crate::engine::debate::{Debate, Framing};
+use crate::engine::apply;
+use crate::engine::debate::Debate;
+use crate::engine::line::joined;
 use crate::engine::prose::Prose;
 use crate::engine::question::NOT_ASKED;
 use crate::engine::role::Role;
@@ -74,78 +75,12 @@ pub async fn drive(site: &Site, ready: &mut Ready, handed: Option<Handed>, front
 fn not_pending(id: &str, ending: &Ending) -> Error {
     let hint = match ending {
         Ending::Waiting(waiting) if !waiting.pending.is_empty() => {
-            format!("Pending now: {}.", crate::engine::line::joined(waiting.pending.iter().map(|turn| &turn.id)))
+            format!("Pending now: {}.", joined(waiting.pending.iter().map(|turn| &turn.id)))
         }
         Ending::Done(_) => "The debate has ended.".into(),
         _ => "Run the debate's own command again: it lists what is waiting.".into(),
     };
     Error::input(format!("{id} is not pending: it has its reply, or was never asked for"), hint)
-}
-
-/// The debate and its file.
-struct Book<'a> {
-    session: &'a mut Session,
-    file: ArtifactFile,
-    document: Document,
-    on_disk: bool,
-}
-
-impl Book<'_> {
-    fn debate(&self) -> Debate {
-        let mut debate = self.document.debate.clone();
-        self.session.take_up(&mut debate);
-        debate
-    }
-
-    fn save<T>(
-        &mut self,
-        mut change: impl FnMut(&mut Debate) -> Result<T>,
-        show: impl FnMut(&Document, &T),
-    ) -> Result<T> {
-        let session = &*self.session;
-        let taken_up = |debate: &mut Debate| {
-            session.take_up(debate);
-            change(debate)
-        };
-        let (document, result) = self.file.change(&self.document, taken_up, show)?;
-        (self.document, self.on_disk) = (document, true);
-        Ok(result)
-    }
-
-    fn edit(&mut self, mut change: impl FnMut(&mut Debate)) -> Result<()> {
-        let changed = |debate: &mut Debate| {
-            change(debate);
-            Ok(())
-        };
-        self.save(changed, |_, _| {})
-    }
-
-    fn shown(&self) -> Option<String> {
-        self.session.artifact.as_ref().filter(|_| self.on_disk).map(|_| self.file.shown().to_owned())
-    }
-
-    fn report(&self) -> Report {
-        let debate = self.debate();
-        Report {
-            debate_id: self.session.id.clone(),
-            artifact: self.shown(),
-            outcome: debate.outcome_name(),
-            summary: format!("{}: {}", debate.outcome_label(), debate.outcome_detail()),
-            rounds: debate.progress.rounds,
-            tokens: debate.log.spent.tokens(),
-            cost: debate.log.spent.known_dollars(),
-        }
-    }
-
-    fn waiting(&self, pending: Vec<Pending>, questions: Vec<QuestionView>, confirm: Option<FramingView>) -> Ending {
-        Ending::Waiting(Waiting {
-            debate_id: self.session.id.clone(),
-            artifact: self.shown(),
-            pending,
-            questions,
-            confirm,
-        })
-    }
 }
 
 struct Driver<'a> {
@@ -298,66 +233,4 @@ impl Driver<'_> {
 fn is_held(session: &Session, turn: &Turn) -> bool {
     let concludes = !turn.kind.is_speech() && !matches!(turn.kind, Kind::Framing { .. });
     session.hold_after.is_some_and(|last| turn.round > last || concludes)
-}
-
-/// A debate that has no file is shown `whole`.
-fn conclusion(document: &Document, whole: bool) -> String {
-    if whole { document.text().to_owned() } else { document.conclusion() }
-}
-
-/// The lock cannot see a run that has another state folder, nor a checkout.
-fn check_due(debate: &Debate, turn: &Turn, shown: &str) -> Result<()> {
-    if turn.kind == Kind::Recheck || schedule::remaining(debate).iter().flatten().any(|due| due.id == turn.id) {
-        return Ok(());
-    }
-    Err(Error::input(format!("something else has moved {shown} on meanwhile"), "Look at it before you run this again."))
-}
-
-/// Applies a finished turn and saves it. The user sees the result first, whatever the disk does.
-fn record(stage: &Stage<'_>, book: &mut Book<'_>, turn: &Turn, finished: &Finished, elapsed_ms: u64) -> Result<()> {
-    let path = book.file.shown().to_owned();
-    let change = |debate: &mut Debate| {
-        check_due(debate, turn, &path)?;
-        finished.tally.record(&mut debate.log, turn.round);
-        apply(debate, turn, &finished.spoken).map_err(|fault| speaker::unusable(turn, &fault))
-    };
-    let (shown, whole) = (Cell::new(false), book.session.artifact.is_none());
-    let show = |document: &Document, changes: &String| {
-        if shown.replace(true) {
-            return;
-        }
-        let (speaker, tokens) = (turn.speaker.to_string(), finished.tally.spent.tokens());
-        stage.frontend.event(Event::TurnFinished {
-            turn: turn.id.clone(),
-            speaker,
-            changes: changes.clone(),
-            tokens,
-            elapsed_ms,
-        });
-        let markdown = match turn.kind {
-            Kind::Recheck => document.summary_text().to_owned(),
-            _ if !document.debate.is_finished() => return,
-            _ => conclusion(document, whole),
-        };
-        stage.frontend.event(Event::Conclusion { markdown });
-    };
-    let mut framed = book.debate();
-    if !book.on_disk && change(&mut framed).is_ok() && framed.progress.framing == Framing::Unconfirmed {
-        // No file is written for a framing that the user may cancel. The journal keeps it till then.
-        book.document = book.file.preview(&framed)?;
-        show(&book.document, &String::new());
-    } else {
-        if matches!(turn.kind, Kind::Synthesis | Kind::Verdict) {
-            book.session.concluding = true;
-            // On a full disk the conclusion must still be shown, and its save names the cause.
-            let _ = book.session.save();
-        }
-        book.save(change, show)?;
-        stage.journal.forget(&turn.id);
-    }
-    book.session.finished |= turn.kind == Kind::Recheck;
-    if stage.casting.relays() {
-        relay::remove_prompts(&stage.site.workspace, &relay::pending_id(&stage.session_id, &turn.id, 0));
-    }
-    Ok(())
 }

@@ -4,6 +4,7 @@
 //! [`drive`] moves that session on until the debate ends or has to wait.
 
 mod answer;
+mod book;
 mod budget;
 mod cast;
 mod checkup;
