@@ -1,6 +1,7 @@
 //! Markdown as a flat list of blocks with byte ranges. Each item of a top-level list is a block.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
@@ -31,6 +32,7 @@ pub struct Block {
     pub ticked: Option<bool>,
     /// The list items inside an item or a quote.
     pub children: Vec<Block>,
+    hash: OnceLock<String>,
 }
 
 impl Block {
@@ -95,7 +97,7 @@ impl Block {
 
     /// Tells a block that the program wrote from one that a person changed.
     pub fn hash(&self, text: &str) -> String {
-        fingerprint(self.source(text)).chars().take(6).collect()
+        self.hash.get_or_init(|| fingerprint(self.source(text)).chars().take(6).collect()).clone()
     }
 }
 
@@ -162,7 +164,16 @@ impl Block {
         let indent = text[..range.start].bytes().rev().take_while(|byte| *byte == b' ').count();
         let start = if shape == Shape::Code { range.start - indent } else { range.start };
         let range = start..range.end;
-        Self { shape, range, text: String::new(), bold: 0, links: Vec::new(), ticked: None, children: Vec::new() }
+        Self {
+            shape,
+            range,
+            text: String::new(),
+            bold: 0,
+            links: Vec::new(),
+            ticked: None,
+            children: Vec::new(),
+            hash: OnceLock::new(),
+        }
     }
 }
 

@@ -1,7 +1,9 @@
 //! Writing to the two streams. A closed pipe never stops a command: its work must still be saved.
 
 use std::io::{IsTerminal, Write};
+use std::sync::LazyLock;
 
+use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
@@ -38,7 +40,9 @@ pub fn json(value: &impl Serialize) {
 
 /// Progress, on standard error. The caller has made the text printable.
 pub fn progress(text: &str) {
-    let _ = write!(anstream::stderr().lock(), "{text}");
+    // A reply comes in hundreds of pieces, too many to ask the terminal about each.
+    static COLOUR: LazyLock<ColorChoice> = LazyLock::new(|| AutoStream::choice(&std::io::stderr()));
+    let _ = AutoStream::new(std::io::stderr().lock(), *COLOUR).write_all(text.as_bytes());
 }
 
 pub fn warning_line(text: &str) -> String {

@@ -111,11 +111,12 @@ impl Concern {
         self.history.iter().rfind(|entry| entry.severity.is_some()).is_some_and(Entry::by_person)
     }
 
-    /// The changes last offered for it. One turn may offer several.
+    /// The changes on offer, in order. One may add to another, so only those that were turned down give way.
     pub fn changes(&self) -> Vec<&Line> {
-        let offers = || self.history.iter().filter(|entry| entry.act == Act::ChangeOffered);
-        let latest = offers().next_back().map(|entry| (entry.moment, &entry.actor));
-        offers().filter(|entry| Some((entry.moment, &entry.actor)) == latest).map(|entry| &entry.reason).collect()
+        let offers = |entries: &[Entry]| entries.iter().any(|entry| entry.act == Act::ChangeOffered);
+        let latest = self.history.rsplit(|entry| entry.act == Act::Ruled(Status::Open)).find(|entries| offers(entries));
+        let entries = latest.into_iter().flatten();
+        entries.filter(|entry| entry.act == Act::ChangeOffered).map(|entry| &entry.reason).collect()
     }
 }
 

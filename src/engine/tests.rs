@@ -148,3 +148,15 @@ fn both_phrases_ask_the_user() {
     assert_eq!(asked("Before I can continue, I need to know:\n\n- How many?").as_deref(), Some("How many?"));
     assert_eq!(asked("Nobody needs to ask the user."), None);
 }
+
+#[test]
+fn a_later_change_adds_to_an_earlier_one_unless_that_was_turned_down() {
+    for (between, expected) in [(vec![], 2), (vec![ruling("C1", "open", None)], 1)] {
+        let mut debate = with_concerns(&["major"]);
+        debate.extend(Plan { rounds: 2, ..debate.plan.clone() });
+        speak(&mut debate, json!({}));
+        speak(&mut debate, json!({"rulings": between}));
+        speak(&mut debate, json!({"changes": [{"concerns": ["C1"], "change": "And this too."}]}));
+        assert_eq!(debate.ledger.concerns[0].changes().len(), expected);
+    }
+}

@@ -114,12 +114,9 @@ fn standing(concern: &Concern, in_transcript: &dyn Fn(&Entry) -> bool) -> String
     if !concern.remarks.is_empty() {
         let _ = writeln!(text, "  A person wrote: {}", concern.remarks.plain());
     }
-    let last_offer = concern.history.iter().rfind(|entry| entry.act == Act::ChangeOffered).map(|entry| entry.moment);
-    let matters = |entry: &&Entry| {
-        entry.by_person()
-            || concern.ruling() == Some(entry)
-            || (concern.stands() && entry.act == Act::ChangeOffered && Some(entry.moment) == last_offer)
-    };
+    let on_offer = if concern.stands() { concern.changes() } else { Vec::new() };
+    let matters =
+        |entry: &&Entry| entry.by_person() || concern.ruling() == Some(entry) || on_offer.contains(&&entry.reason);
     for entry in concern.history.iter().filter(|entry| !in_transcript(entry)).filter(matters) {
         let _ = writeln!(text, "  {entry}");
     }

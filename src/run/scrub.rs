@@ -45,13 +45,23 @@ impl Scrubber {
         for (folder, relative) in &self.folders {
             text = replace_folder(&text, folder, relative);
         }
-        for (pattern, replacement) in [(&KEY, "[key removed]"), (&HOME, "${1}~${2}")] {
-            if let Some(pattern) = pattern.as_ref() {
+        // Most texts hold neither, and the patterns take milliseconds to compile.
+        let may_hold_key =
+            text.contains("-----") || text.split(|c: char| !is_key_character(c)).any(|word| word.len() >= 20);
+        let may_hold_home = ["/home/", "/Users/", "/root", ":\\"].iter().any(|start| text.contains(start));
+        for (may_match, pattern, replacement) in
+            [(may_hold_key, &KEY, "[key removed]"), (may_hold_home, &HOME, "${1}~${2}")]
+        {
+            if may_match && let Some(pattern) = pattern.as_ref() {
                 text = pattern.replace_all(&text, replacement).into_owned();
             }
         }
         text
     }
+}
+
+fn is_key_character(c: char) -> bool {
+    c.is_ascii_alphanumeric() || "_-.".contains(c)
 }
 
 /// Only where `folder` is a whole path or the start of one: `/app` is not in `src/app` or `/apple`.

@@ -16,6 +16,7 @@ use super::stream::ProseFilter;
 use super::toolbox::Toolbox;
 use crate::engine::apply::Spoken;
 use crate::engine::debate::Debate;
+use crate::engine::evidence::Source;
 use crate::engine::line::printable;
 use crate::engine::reply::{BadReply, Reply};
 use crate::engine::role::Role;
@@ -114,7 +115,10 @@ pub async fn speak(stage: &Stage<'_>, debate: &Debate, turn: &Turn) -> Result<Sp
             (citation.clone(), evidence.tidied(&|text| stage.scrubber.clean(text)))
         });
         finished.spoken.checked = join_all(checks).await;
-        stage.remember(&turn.id, &key, &finished);
+        // A file is as quickly looked at again.
+        if finished.spoken.checked.iter().any(|(_, evidence)| matches!(evidence.source, Source::Page { .. })) {
+            stage.remember(&turn.id, &key, &finished);
+        }
     }
     Ok(Spoke::Finished(finished))
 }

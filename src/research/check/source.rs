@@ -35,7 +35,9 @@ impl Cited {
         let source = clip(source.trim(), MAX_SOURCE_BYTES);
         let url = seen::urls_in(&source).into_iter().find_map(|url| seen::parse(seen::without_punctuation(url)));
         let written = unwrapped(&source).to_owned();
-        let place = PLACE.as_ref().and_then(|place| place.captures(&written)).filter(|_| !written.starts_with('#'));
+        // A bare path needs no pattern, which takes milliseconds to compile.
+        let has_more = written.contains(|c: char| c.is_whitespace() || ":#".contains(c)) && !written.starts_with('#');
+        let place = has_more.then(|| PLACE.as_ref()?.captures(&written)).flatten();
         let line = place.as_ref().and_then(|place| place.get(1)?.as_str().parse().ok());
         let end = place.map_or(written.len(), |place| place.get_match().start());
         let name = unwrapped(written[..end].trim_start_matches('#')).to_owned();
