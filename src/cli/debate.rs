@@ -38,8 +38,8 @@ pub struct Args {
 #[derive(Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Format")]
 struct ShapeArgs {
-    /// [default: pressure]
-    #[arg(long, value_enum)]
+    /// pressure (the default), versus (for and against), panel (3 to 8 sides) or red-team (attack only)
+    #[arg(long, value_enum, hide_possible_values = true)]
     format: Option<Format>,
     /// A side, as NAME or "NAME: STANCE": two for versus, three to eight for panel
     #[arg(long = "side", value_name = "NAME")]
@@ -78,7 +78,12 @@ struct ArtifactArgs {
 }
 
 fn rounds(text: &str) -> Result<Rounds, String> {
-    text.parse().map_err(|error| format!("{error}. It is not a command either. A proposal goes after --proposal."))
+    let also = if text.contains(char::is_alphabetic) {
+        ". Nor is it a command. A proposal goes after --proposal."
+    } else {
+        ""
+    };
+    text.parse().map_err(|error| format!("{error}{also}"))
 }
 
 pub fn run(global: &Global, mut args: Args) -> Result<Exit> {

@@ -53,7 +53,7 @@ pub async fn estimate(site: &Site, ready: &Ready) -> Result<Estimate> {
         "One call and {REPLY_TOKENS} tokens out for each turn, with no cache. Research and reasoning can multiply that; --max-cost sets a limit."
     )];
     if debate.plan.specialists.is_none() {
-        let placeholder = |number| Reviewer { name: format!("specialist {number}"), round: 1 };
+        let placeholder = |number| Reviewer { name: format!("reviewer {number}"), round: 1 };
         let count = if debate.plan.format.has_sides() { 0 } else { FRAMED_SPECIALISTS };
         debate.plan.specialists = Some((1..=count).map(placeholder).collect());
         assumptions.push(format!("Framing picks {count} specialists."));
