@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::args::{ContextArgs, Global, ModelArgs, ProposalArgs};
 use super::screen::Screen;
 use super::{Exit, block_on, dry_run, output};
+use crate::engine::line::printable;
 use crate::engine::plan::{Format, Rounds};
 use crate::error::Result;
 use crate::run::{self, Ending, Frontend, Handed, Job, Options, Preset, Ready, Site, Waiting, Which};
@@ -97,9 +98,7 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit> {
         return Ok(Exit::Done);
     }
     let exit = drive(&site, &mut ready, None, &screen, global.json)?;
-    if ready.session.finished && ready.session.artifact.is_none() {
-        offer_saving(&site, &ready, &job.suggested_path(&site.start), &screen)?;
-    }
+    offer_saving(&site, &ready, &job, &screen)?;
     Ok(exit)
 }
 
@@ -149,7 +148,7 @@ pub fn drive(site: &Site, ready: &mut Ready, handed: Option<Handed>, screen: &Sc
             report.artifact.iter().for_each(|path| output::say(&format!("\n{path}")))
         }
         Ending::Waiting(waiting) => output::say(&what_waits(waiting)),
-        Ending::Cancelled => output::progress("Cancelled. Nothing was written.\n"),
+        Ending::Cancelled => output::progress("Cancelled. Nothing was debated.\n"),
     }
     Ok(if matches!(ending, Ending::Waiting(_)) { Exit::Waiting } else { Exit::Done })
 }
@@ -182,17 +181,20 @@ fn what_waits(waiting: &Waiting) -> String {
     lines.join("\n")
 }
 
-fn offer_saving(site: &Site, ready: &Ready, suggested: &Path, screen: &Screen) -> Result<()> {
-    let file = site.named_artifact(suggested)?;
+/// For a debate that has ended with no file.
+pub fn offer_saving(site: &Site, ready: &Ready, job: &Job, screen: &Screen) -> Result<()> {
+    if !ready.session.finished || ready.session.artifact.is_some() {
+        return Ok(());
+    }
+    let file = site.named_artifact(&job.suggested_path(&site.start))?;
     let question = format!("Save this debate as {}?", file.shown());
     if screen.is_interactive() && screen.choose(&question, &["Yes".into(), "No".into()])? == Some(0) {
         let debate = ready.session.file(site)?.require()?.debate;
         file.change(&file.preview(&debate)?, |_| Ok(()), |_, _| {})?;
         output::say(file.shown());
     } else if !screen.is_interactive() {
-        screen.event(run::Event::Note {
-            text: format!("Not saved. To keep a debate with no thread, give --output {}.", file.shown()),
-        });
+        let how = format!("repeat the debate's command with --output {}", file.shown());
+        output::progress(&printable(&format!("Not saved. To keep it, {how}. No call is made again.\n")));
     }
     Ok(())
 }

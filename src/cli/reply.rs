@@ -6,7 +6,7 @@ use super::args::{Global, read_text, standard_input};
 use super::screen::Screen;
 use super::{Exit, debate};
 use crate::error::{Error, Result};
-use crate::run::{Handed, Session};
+use crate::run::{Handed, Job, Session};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -27,5 +27,8 @@ pub fn run(global: &Global, args: Args) -> Result<Exit> {
         None => standard_input()?,
     };
     let (site, mut ready) = Session::reopen(&args.id, &start)?;
-    debate::drive(&site, &mut ready, Some(Handed { id: args.id, text }), &Screen::new(global.json), global.json)
+    let screen = Screen::new(global.json);
+    let exit = debate::drive(&site, &mut ready, Some(Handed { id: args.id, text }), &screen, global.json)?;
+    debate::offer_saving(&site, &ready, &Job::default(), &screen)?;
+    Ok(exit)
 }

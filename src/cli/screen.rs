@@ -55,13 +55,13 @@ impl Screen {
 
     fn edit(&self, framing: &FramingView) -> Result<Confirmation> {
         let text = match ["VISUAL", "EDITOR"].iter().any(|name| std::env::var_os(name).is_some()) {
-            true => Editor::default().extension(".md").edit(&format!("{}\n\n{}\n", framing.title, framing.proposal)),
+            true => Editor::default().extension(".md").edit(&format!("# {}\n\n{}\n", framing.title, framing.proposal)),
             false => {
                 let field = |name: &str, text: &str| {
                     Input::<String>::new().with_prompt(name).with_initial_text(text).interact_text()
                 };
                 field("Title", &framing.title).and_then(|title| {
-                    field("Summary", &framing.proposal).map(|summary| Some(format!("{title}\n\n{summary}")))
+                    field("Summary", &framing.proposal).map(|summary| Some(format!("# {title}\n\n{summary}")))
                 })
             }
         };

@@ -68,17 +68,21 @@ pub fn apply(debate: &mut Debate, turn: &Turn, spoken: &Spoken) -> Result<String
     Ok(Line::new(&effects.join(" ")).to_string())
 }
 
-/// Fixes the framing. `edited` is the user's own wording, if any: a title, a summary, or both.
+/// Fixes the framing. `edited` is the user's own summary, if any, after an optional `# Title` line.
 pub fn confirm(debate: &mut Debate, edited: &str) {
-    let edited = edited.trim().replace("\r\n", "\n");
-    match edited.split_once("\n\n").filter(|(title, _)| !title.contains('\n')) {
-        Some((title, summary)) => (debate.title, debate.proposal) = (Line::new(title), Prose::new(summary)),
-        None if edited.is_empty() => {}
+    let edited = edited.trim();
+    let (title, summary) = match edited.strip_prefix("# ") {
+        Some(rest) => rest.split_once('\n').unwrap_or((rest, "")),
         // Where there are sides, the title is what they argue about.
-        None if debate.plan.format.has_sides() => {
-            (debate.title, debate.proposal) = (Line::new(&edited), Prose::new(&edited))
-        }
-        None => debate.proposal = Prose::new(&edited),
+        None if debate.plan.format.has_sides() => (edited.lines().next().unwrap_or_default(), edited),
+        None => ("", edited),
+    };
+    let (title, summary) = (Line::new(title), Prose::verbatim(summary));
+    if !title.is_empty() {
+        debate.title = title;
+    }
+    if !summary.is_empty() {
+        debate.proposal = summary;
     }
     debate.progress.framing = Framing::Confirmed;
 }

@@ -22,8 +22,14 @@ impl Prose {
         let mut options = Options::default();
         options.extension.table = true;
         let arena = Arena::new();
-        let document = parse_document(&arena, &printable(&text.replace("\r\n", "\n")), &options);
+        let document = parse_document(&arena, &shielded(&printable(&text.replace("\r\n", "\n"))), &options);
         Self(blocks(document, 0).join("\n\n"))
+    }
+
+    /// What a person typed at a prompt, where nothing is markup. Each line is a paragraph.
+    pub fn verbatim(text: &str) -> Self {
+        let lines = text.lines().map(Line::new).filter(|line| !line.is_empty());
+        Self(lines.map(|line| line.markdown()).collect::<Vec<_>>().join("\n\n"))
     }
 
     /// Markdown that the program composed, or that stands in an artifact already.
@@ -85,22 +91,25 @@ fn block(node: Node<'_>, depth: usize) -> String {
     match &node.data().value {
         NodeValue::CodeBlock(code) if code.literal.trim().is_empty() => String::new(),
         NodeValue::CodeBlock(code) => {
-            let fence = fenced(&defuse_marks(&printable(&code.literal)));
+            let fence = fenced(&defuse_marks(&printable(&unshielded(&code.literal))));
             // In a diff, a line of code must not pass for a heading, a speaker or a conflict marker.
             let misleads = fence.lines().any(|line| line.starts_with(['#', '*', '<', '=', '>', '-']));
             if misleads { prefixed(&fence, " ", " ") } else { fence }
         }
         NodeValue::BlockQuote if depth < MAX_DEPTH => prefixed(&blocks(node, depth + 1).join("\n\n"), "> ", "> "),
-        NodeValue::List(list) if depth < MAX_DEPTH => items(node, list.list_type == ListType::Ordered, depth),
+        NodeValue::List(list) if depth < MAX_DEPTH => {
+            items(node, (list.list_type == ListType::Ordered).then_some(list.start), depth)
+        }
         NodeValue::Table(shape) if depth == 0 && shape.alignments.len() <= MAX_COLUMNS => table(node),
         _ => words(node).markdown(),
     }
 }
 
-fn items(list: Node<'_>, numbered: bool, depth: usize) -> String {
+/// `first` is the number of the first item, in a numbered list.
+fn items(list: Node<'_>, first: Option<usize>, depth: usize) -> String {
     let bodies = list.children().map(|item| blocks(item, depth + 1).join("\n\n")).filter(|body| !body.is_empty());
     let items = bodies.enumerate().map(|(index, body)| {
-        let marker = if numbered { format!("{}. ", index + 1) } else { "- ".into() };
+        let marker = first.map_or("- ".into(), |first| format!("{}. ", first + index));
         // An item's indent is set by its first line, so that line cannot be an indented fence.
         let body = if body.starts_with(' ') { format!("Code:\n\n{body}") } else { body };
         prefixed(&body, &marker, &" ".repeat(marker.len()))
@@ -147,12 +156,42 @@ fn words(node: Node<'_>) -> Line {
             },
         }
     }
-    Line::new(&text)
+    Line::new(&unshielded(&text))
+}
+
+/// Control characters, which no text has by now, stand in for `*` and `_` while Markdown is parsed.
+const STAR: char = '\u{1}';
+const UNDERSCORE: char = '\u{2}';
+
+/// Markdown would read `2*3*4` and `__init__.py` as emphasis, and lose their marks.
+fn shielded(text: &str) -> String {
+    let shield = |(at, c): (usize, char)| {
+        let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
+        match c {
+            '*' if before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric) => STAR,
+            '_' if before.ends_with('_') || after.starts_with('_') => UNDERSCORE,
+            _ => c,
+        }
+    };
+    text.char_indices().map(shield).collect()
+}
+
+fn unshielded(text: &str) -> String {
+    text.replace(STAR, "*").replace(UNDERSCORE, "_")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn names_sums_and_numbers_are_not_taken_for_markup() {
+        let text = "500. See `__a__`, __init__.py and 2*3*4";
+        assert_eq!(Prose::new(text).as_str(), r"500. See `__a__`, \_\_init\_\_.py and 2\*3\*4");
+        for typed in [text, "42.", "*so* <b>"] {
+            assert_eq!(Prose::verbatim(typed).plain().as_str(), typed);
+        }
+    }
 
     #[test]
     fn lists_code_and_tables_keep_their_shape() {

@@ -91,7 +91,7 @@ impl Status {
             ..status
         };
         Ok(match ending {
-            Ending::Cancelled => with(State::Cancelled, "Nothing was written. Tell the user."),
+            Ending::Cancelled => with(State::Cancelled, "Nothing was debated. Tell the user."),
             Ending::Held(report) if last < debate.plan.rounds => {
                 reporting(report, with(State::Ready, "Tell the user what changed. Then call debate_round."))
             }

@@ -22,7 +22,7 @@ pub fn answer(site: &Site, path: Option<&Path>, thread: Option<&str>, id: &str, 
 
 pub fn answer_in(site: &Site, file: &ArtifactFile, id: &str, text: &str) -> Result<Debate> {
     let number = number_of(id)?;
-    let answer = Prose::new(&Scrubber::new(site).clean(text));
+    let answer = Prose::verbatim(&Scrubber::new(site).clean(text));
     if answer.is_empty() {
         return Err(Error::input(
             "the answer is empty",

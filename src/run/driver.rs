@@ -19,7 +19,7 @@ use super::stage::{Script, Stage};
 use super::{notices, relay};
 use crate::engine::apply;
 use crate::engine::debate::Debate;
-use crate::engine::line::joined;
+use crate::engine::line::{Line, joined};
 use crate::engine::prose::Prose;
 use crate::engine::question::NOT_ASKED;
 use crate::engine::role::Role;
@@ -131,20 +131,27 @@ impl Driver<'_> {
             stage.frontend.event(Event::Framed(framing.clone()));
             notices::specialists(stage, debate);
         }
-        let decision =
-            match handed.map(|handed| Confirmation::from_words(&handed.text)).or(session.confirmation.clone()) {
-                Some(decision) => decision,
-                None if stage.frontend.is_interactive() => stage.frontend.confirm(&framing)?,
-                None if session.options.hosted || stage.casting.relays() => {
-                    return Ok(Some(self.book.waiting(Vec::new(), Vec::new(), Some(framing))));
-                }
-                None => Confirmation::Accept,
-            };
+        let decision = match handed
+            .map(|handed| Confirmation::from_words(&handed.text))
+            .transpose()?
+            .or(session.confirmation.clone())
+        {
+            Some(decision) => decision,
+            None if stage.frontend.is_interactive() => stage.frontend.confirm(&framing)?,
+            None if session.options.hosted || stage.casting.relays() => {
+                return Ok(Some(self.book.waiting(Vec::new(), Vec::new(), Some(framing))));
+            }
+            None => Confirmation::Accept,
+        };
         let edited = match decision {
             Confirmation::Accept => String::new(),
             Confirmation::Edit(text) => stage.scrubber.clean(&text),
             Confirmation::Cancel => {
-                let _ = std::fs::remove_dir_all(&session.folder);
+                // A framing that asked a question is on the page already, with the user's answer.
+                if self.book.on_disk {
+                    self.book.edit(|debate| debate.closed = Some(Line::new("The user cancelled the framing.")))?;
+                }
+                let _ = std::fs::remove_dir_all(&self.book.session.folder);
                 return Ok(Some(Ending::Cancelled));
             }
         };
@@ -163,7 +170,7 @@ impl Driver<'_> {
                 false => None,
             };
             let Some(answer) =
-                answer.map(|text| Prose::new(&self.stage.scrubber.clean(&text))).filter(|text| !text.is_empty())
+                answer.map(|text| Prose::verbatim(&self.stage.scrubber.clean(&text))).filter(|text| !text.is_empty())
             else {
                 unanswered.push(view);
                 continue;

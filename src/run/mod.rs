@@ -8,6 +8,7 @@ mod book;
 mod budget;
 mod cast;
 mod checkup;
+mod draft;
 mod driver;
 mod estimate;
 mod event;

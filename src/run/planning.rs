@@ -98,3 +98,21 @@ fn side_from(text: &str) -> Side {
     let (name, stance) = text.split_once(": ").unwrap_or((text, ""));
     Side { name: Line::new(name), stance: Line::new(stance) }
 }
+
+/// Whether `plan` has every option that the job asks for, its rounds aside.
+pub fn has_options(site: &Site, job: &Job, plan: &Plan) -> Result<bool> {
+    let asked = grown(site, job, Plan { format: plan.format, ..Plan::default() }, job.specialists.as_ref())?;
+    let seated = |asked: &Reviewer| plan.reviewers().iter().any(|seated| seated.name == asked.name);
+    Ok((job.sides.is_empty() || sides(job, plan.format)? == plan.sides)
+        && asked.reviewers().iter().all(seated)
+        && (plan.no_specialists || !asked.no_specialists)
+        && (plan.sequential || !asked.sequential)
+        && (plan.fact_check || !asked.fact_check)
+        && (plan.judge || !asked.judge))
+}
+
+/// Whether `plan` is what this job would have begun.
+pub fn is_same_job(site: &Site, job: &Job, plan: &Plan) -> Result<bool> {
+    let other_rounds = matches!(job.rounds, Some(Rounds::Fixed(count)) if count != plan.rounds);
+    Ok(!other_rounds && has_options(site, job, plan)?)
+}

@@ -6,12 +6,12 @@ use std::time::Duration;
 use super::event::Frontend;
 use super::job::{Given, Job, Which};
 use super::locate::newest;
-use super::planning;
 use super::scrub::Scrubber;
-use super::session::{Confirmation, KEY_DIGITS, Opening, Session, Task};
+use super::session::{Confirmation, Opening, Session, Task};
 use super::site::Site;
 use super::state::{self, Lock, digest};
 use super::subject::{Assembled, assemble};
+use super::{draft, planning};
 use crate::artifact::{ArtifactFile, Document, free_path};
 use crate::clock;
 use crate::engine::debate::Debate;
@@ -42,6 +42,12 @@ struct Seat {
 
 pub fn prepare(site: &Site, job: &Job, frontend: &dyn Frontend) -> Result<Ready> {
     let named = match &job.which {
+        Which::Continue(Some(path)) if job.output.as_ref().is_some_and(|output| output != path) => {
+            return Err(Error::input(
+                "--continue PATH and --output name two files",
+                "A debate goes on in its own file: copy it first.",
+            ));
+        }
         Which::Continue(Some(path)) => Some(path),
         _ => job.output.as_ref(),
     };
@@ -54,12 +60,16 @@ pub fn prepare(site: &Site, job: &Job, frontend: &dyn Frontend) -> Result<Ready>
     let place = match (&named, &thread) {
         (Some(file), _) => file.path().display().to_string(),
         (None, Some(thread)) => thread.dir.display().to_string(),
-        (None, None) => {
-            format!("{} {}", site.workspace.root.display(), assemble(site, job, None, None)?.brief.fingerprint)
-        }
+        (None, None) => draft::place(site, &assemble(site, job, None, None)?),
     };
     let seat = Seat::take(site, job.dry_run, thread.as_ref(), &place, format.name())?;
     let previous = Session::at(seat.folder.clone()).filter(|session| !session.finished);
+    let adopted = match &named {
+        Some(file) if thread.is_none() && job.which == Which::Newest && !job.dry_run => {
+            draft::adopt(site, job, format, file)?
+        }
+        _ => false,
+    };
     let mut found = find(site, job, format, named.as_ref(), thread.as_ref(), previous.as_ref())?;
     let mut assembled = assemble(site, job, thread.as_ref(), found.as_ref().map(|(_, document)| &document.debate))?;
     if let Some((file, document)) = &found
@@ -67,11 +77,12 @@ pub fn prepare(site: &Site, job: &Job, frontend: &dyn Frontend) -> Result<Ready>
     {
         (found, assembled) = (None, assemble(site, job, thread.as_ref(), None)?);
     }
-    let was_concluding = found.as_ref().is_some_and(|(file, _)| {
-        previous.as_ref().is_some_and(|session| {
-            session.concluding && session.artifact.as_ref().is_none_or(|path| path == file.path())
-        })
-    });
+    let was_concluding = adopted
+        || found.as_ref().is_some_and(|(file, _)| {
+            previous.as_ref().is_some_and(|session| {
+                session.concluding && session.artifact.as_ref().is_none_or(|path| path == file.path())
+            })
+        });
     let (task, plan) = match found.as_ref().map(|(_, document)| &document.debate) {
         None => (Task::Begin { forced: job.which == Which::New }, planning::new_plan(site, job, format)?),
         Some(debate) if debate.is_finished() && !was_concluding => {
@@ -87,11 +98,16 @@ pub fn prepare(site: &Site, job: &Job, frontend: &dyn Frontend) -> Result<Ready>
         (None, None, _) => None,
     };
     let mut ready = seat.ready(site, task, plan, assembled, found.as_ref().map(|(_, document)| &document.debate));
+    if task == Task::Resume && !planning::has_options(site, job, &ready.session.opening.plan)? {
+        let ignored = "An unfinished debate keeps its plan, so the new options are not used. Give them again once it has ended, or add --new.";
+        ready.warnings.push(ignored.into());
+    }
     let session = &mut ready.session;
     (session.artifact, session.thread_dir) = (artifact, thread.map(|thread| thread.dir));
     session.confirmation = job.yes.then_some(Confirmation::Accept);
+    session.concluding = adopted && found.is_some_and(|(_, document)| document.debate.is_finished());
     if !job.dry_run {
-        succeed(session, previous)?;
+        succeed(session, previous.filter(|_| !adopted))?;
     }
     Ok(ready)
 }
@@ -192,8 +208,11 @@ fn find(
     thread: Option<&Thread>,
     previous: Option<&Session>,
 ) -> Result<Found> {
-    let interrupted =
-        previous.filter(|session| job.which != Which::New || session.task == Task::Begin { forced: true });
+    let same_command = |session: &&Session| {
+        session.task == Task::Begin { forced: true }
+            && planning::is_same_job(site, job, &session.opening.plan) == Ok(true)
+    };
+    let interrupted = previous.filter(|session| job.which != Which::New || same_command(session));
     let found = match (named, thread) {
         (None, Some(thread)) if job.which != Which::New => {
             newest(site, thread, |debate| debate.plan.format == format && debate.closed.is_none())?
@@ -257,7 +276,7 @@ impl Seat {
         let state = state::folder(&site.dirs, &site.start)?;
         let lock_name = digest(&thread.map_or(place.to_owned(), |thread| thread.dir.display().to_string()), 16);
         let lock = (!dry_run).then(|| Lock::take(&state, &lock_name, Duration::ZERO)).transpose()?;
-        let key = digest(&(place, kind), KEY_DIGITS);
+        let key = Session::key(place, kind);
         Ok(Self { folder: state.join("runs").join(&key), key, lock_name, lock })
     }
 

@@ -20,7 +20,7 @@ use crate::workspace::roots::Roots;
 use crate::workspace::settings::UserDirs;
 
 /// The first digits of an id name the session's folder. The rest tell it from earlier ones there.
-pub const KEY_DIGITS: usize = 8;
+const KEY_DIGITS: usize = 8;
 /// Replies to one wave may be handed in at once, and each waits for its turn at the lock.
 const PATIENCE: Duration = Duration::from_secs(45);
 
@@ -77,22 +77,34 @@ pub struct Opening {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Confirmation {
     Accept,
-    /// A new summary, after a new title and a blank line if there is one.
+    /// A new summary, after an optional `# Title` line.
     Edit(String),
     Cancel,
 }
 
 impl Confirmation {
-    pub fn from_words(text: &str) -> Self {
-        match text.trim().trim_end_matches(['.', '!']).to_lowercase().as_str() {
-            "yes" | "y" | "ok" | "accept" => Confirmation::Accept,
-            "no" | "n" | "cancel" => Confirmation::Cancel,
-            _ => Confirmation::Edit(text.trim().to_owned()),
+    /// "Yes, but..." is neither a yes nor a summary, so it is refused.
+    pub fn from_words(text: &str) -> Result<Self> {
+        let words = text.trim().trim_end_matches(['.', '!']).to_lowercase();
+        let doubtful = ["yes ", "yes,", "yes.", "ok,", "no,", "no."].iter().any(|start| words.starts_with(start));
+        match words.as_str() {
+            "yes" | "y" | "ok" | "accept" => Ok(Confirmation::Accept),
+            "no" | "n" | "cancel" => Ok(Confirmation::Cancel),
+            _ if doubtful || words.is_empty() => Err(Error::input(
+                "that neither confirms the framing nor replaces it",
+                "Give just `yes`, just `no`, or the whole new summary.",
+            )),
+            _ => Ok(Confirmation::Edit(text.trim().to_owned())),
         }
     }
 }
 
 impl Session {
+    /// The name of the folder for debates of one kind in one place.
+    pub fn key(place: &str, kind: &str) -> String {
+        state::digest(&(place, kind), KEY_DIGITS)
+    }
+
     pub fn at(folder: PathBuf) -> Option<Self> {
         state::load::<Self>(&folder.join("session.json")).map(|session| Self { folder, ..session })
     }

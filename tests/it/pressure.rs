@@ -175,7 +175,9 @@ fn a_debate_saved_beside_its_file_is_found_again() {
     let sandbox = Sandbox::new().with(&speakers);
     sandbox.write("docs/0042.md", "# Drop the cache\n\nIt is never hit.\n");
     sandbox.run(&["1", "--file", "docs/0042.md"]).exits(0).says("--output ./docs/0042.debate.md");
-    sandbox.run(&["1", "--file", "docs/0042.md", "--output", "docs/0042.debate.md"]).exits(0);
+    sandbox.run(&["1", "--file", "docs/0042.md", "--output", "docs/0042.debate.md"]).exits(0).says("**Proceed**");
+    assert_eq!(speakers.asked().len(), 5, "saving a printed debate calls nothing");
+    sandbox.run(&["--continue", "docs/0042.debate.md", "--output", "copy.md"]).exits(2).says("two files");
     sandbox.run(&["1", "--file", "docs/0042.md"]).exits(0).says("Adding 1 round to ./docs/0042.debate.md");
     assert!(sandbox.artifacts().is_empty());
 }

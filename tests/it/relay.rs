@@ -125,3 +125,29 @@ fn a_sandbox_without_a_state_folder_uses_the_temp_folder() {
     play(&sandbox, start(&sandbox, &["--yes"]), typical, |_| true).exits(0);
     assert_eq!(std::fs::read_dir(sandbox.base.join("tmp")).unwrap().count(), 1);
 }
+
+#[test]
+fn a_doubtful_confirmation_is_refused_and_a_cancelled_one_is_never_debated() {
+    let sandbox = Sandbox::new();
+    let ask = |asked: &Asked| if asked.wants("question") { json!({"question": "Which queue?"}) } else { json!({}) };
+    play(&sandbox, start(&sandbox, &["--format", "versus"]), ask, |_| true).exits(3);
+    sandbox.run(&["answer", "Q1", "42."]).exits(0);
+    let waiting = play(&sandbox, start(&sandbox, &["--format", "versus"]), ask, |_| true).json();
+    for doubtful in ["", "No, cancel that", "Yes, go ahead"] {
+        hand_in(&sandbox, &waiting["confirm"], doubtful).exits(2).says("just `yes`");
+    }
+    hand_in(&sandbox, &waiting["confirm"], "no").exits(0);
+    assert_has(&sandbox.artifact(), "**Answer**: 42\\.");
+    sandbox.run(&["check"]).exits(0);
+    assert_eq!(pending(&start(&sandbox, &["--format", "versus", "--yes"]))[0]["role"], "moderator");
+}
+
+#[test]
+fn other_options_are_not_lost_in_silence_on_an_unfinished_debate() {
+    let sandbox = Sandbox::new();
+    let begin = |sides: [&str; 2]| start(&sandbox, &["--yes", "--new", "--side", sides[0], "--side", sides[1]]);
+    play(&sandbox, begin(["Build", "Buy"]), typical, |asked| asked.wants("title"));
+    start(&sandbox, &["--format", "versus", "--judge"]).says("the new options are not used");
+    assert_eq!(pending(&begin(["Build", "Buy"]))[0]["role"], "advocate");
+    assert_eq!(pending(&begin(["Rust", "Go"]))[0]["role"], "moderator");
+}
