@@ -121,8 +121,10 @@ pub fn record(stage: &Stage<'_>, book: &mut Book<'_>, turn: &Turn, finished: &Fi
         };
         stage.frontend.event(Event::Conclusion { markdown });
     };
-    let mut framed = book.debate();
-    if !book.on_disk && change(&mut framed).is_ok() && framed.progress.framing == Framing::Unconfirmed {
+    if let Some(mut framed) = (!book.on_disk).then(|| book.debate())
+        && change(&mut framed).is_ok()
+        && framed.progress.framing == Framing::Unconfirmed
+    {
         // No file is written for a framing that the user may cancel. The journal keeps it till then.
         book.document = book.file.preview(&framed)?;
         show(&book.document, &String::new());

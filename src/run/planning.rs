@@ -63,6 +63,9 @@ fn seat(site: &Site, names: &[String], round: u32, reviewers: &mut Vec<Reviewer>
     if names.len() > MAX_SPECIALISTS {
         return Err(Error::input(format!("at most {MAX_SPECIALISTS} specialists can review at once"), "Name fewer."));
     }
+    if names.is_empty() {
+        return Ok(());
+    }
     let agents = Agents::discover(&site.workspace, &site.dirs);
     for name in names {
         let unknown = || Error::input(format!("there is no specialist named `{name}`"), "`debate agents` lists them.");
