@@ -17,15 +17,12 @@ pub struct Args {
 pub fn run(global: &Global, args: Args) -> Result<Exit> {
     let site = global.site(Options::default())?;
     let job = Job {
+        thread: global.thread.clone(),
         proposal: args.proposal.given(&site.start)?,
         context: args.context.given(&site.start)?,
         ..Job::default()
     };
-    let thread = match global.thread.as_deref() {
-        // As in a run, a proposal from elsewhere joins a thread only if the user is in that thread.
-        None if job.proposal.is_some() => site.holder(&site.start)?,
-        name => site.thread(name, &Screen::new(global.json))?,
-    };
+    let thread = run::choose_thread(&site, &job, None, &Screen::new(global.json))?;
     let brief = run::assemble(&site, &job, thread.as_ref(), None)?.brief;
     if global.json {
         output::json(&brief);

@@ -118,6 +118,13 @@ pub struct Speech {
     pub evidence: Vec<Evidence>,
 }
 
+impl Subject {
+    /// Never, for an artifact written by hand: it has no hash to compare.
+    pub fn has_changed_to(&self, now: &Subject) -> bool {
+        self.fingerprint.is_some() && self.fingerprint != now.fingerprint
+    }
+}
+
 impl Debate {
     pub fn is_finished(&self) -> bool {
         self.progress.concluded && self.progress.rounds >= self.plan.rounds

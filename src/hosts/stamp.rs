@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use sha2::{Digest, Sha256};
-
+use crate::workspace::outline::short_hash;
 use crate::workspace::text::with_lf;
 
 pub fn stamped(path: &Path, text: &str) -> String {
     let text = with_lf(text);
-    let hash: String = Sha256::digest(&text).iter().take(4).map(|byte| format!("{byte:02x}")).collect();
+    let hash = short_hash(text.as_bytes(), 8);
     let note = format!("Written by `debate install` ({hash})");
     match path.extension().is_some_and(|extension| extension == "toml") {
         true => format!("{text}\n# {note}\n"),

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::{Environment, Provider};
 use crate::error::Error;
+use crate::workspace::outline::one_line;
 
 const GO_ON: &str = "then run the same command to go on.";
 const LONGEST_REASON: usize = 500;
@@ -84,7 +85,7 @@ impl ModelError {
             | Self::Broken(reason)
             | Self::Program(reason) => {
                 let scrubbed = environment.scrub_complaint(reason).replace(char::is_control, " ");
-                *reason = scrubbed.split_whitespace().collect::<Vec<_>>().join(" ");
+                *reason = one_line(&scrubbed);
                 if let Some((end, _)) = reason.char_indices().nth(LONGEST_REASON) {
                     reason.replace_range(end.., "...");
                 }

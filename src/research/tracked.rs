@@ -44,13 +44,8 @@ pub fn untracked(roots: &Roots, paths: &[String]) -> Vec<String> {
 /// `ls-files` only reads the index. That could still start a file-system monitor or a fetch
 /// that the repository's config names, so those are turned off.
 fn tracked_among<'a>(repository: &Path, paths: impl Iterator<Item = &'a str>) -> Option<HashSet<String>> {
-    let mut git = Command::new("git");
-    // Set inside git hooks, where they would point at another repository.
-    for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"] {
-        git.env_remove(name);
-    }
-    git.envs([("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "")]);
-    git.arg("-C").arg(repository).args(["-c", "core.fsmonitor=", "--no-pager", "--literal-pathspecs"]);
+    let mut git = crate::workspace::git::command(repository);
+    git.arg("--literal-pathspecs");
     let output = git.args(["ls-files", "-z", "--"]).args(paths).stdin(Stdio::null()).output().ok()?;
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).split('\0').map(String::from).collect())
 }

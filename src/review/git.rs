@@ -97,14 +97,8 @@ impl Git {
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
-        let mut git = Command::new("git");
-        // Git sets these for its hooks, as paths from a folder that need not be ours.
-        for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"] {
-            git.env_remove(name);
-        }
-        git.envs([("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "")]);
-        git.arg("-C").arg(&self.top);
-        git.args(["-c", "core.fsmonitor=", "-c", "diff.autoRefreshIndex=true", "--no-pager"]).args(arguments);
+        let mut git = crate::workspace::git::command(&self.top);
+        git.args(["-c", "diff.autoRefreshIndex=true"]).args(arguments);
         git
     }
 }

@@ -37,7 +37,7 @@ pub use estimate::{Estimate, estimate};
 pub use event::{Ending, Event, FramingView, Frontend, Pending, QuestionView, Report, Waiting};
 pub use job::{Given, Job, Options, Preset, Which};
 pub use locate::locate;
-pub use prepare::{Ready, prepare, prepare_recheck};
+pub use prepare::{Ready, choose_thread, prepare, prepare_recheck};
 pub use scrub::Scrubber;
 pub use session::{Confirmation, Session};
 pub use site::Site;

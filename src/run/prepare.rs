@@ -90,11 +90,10 @@ pub fn prepare(site: &Site, job: &Job, frontend: &dyn Frontend) -> Result<Ready>
         }
         Some(debate) => (Task::Resume, debate.plan.clone()),
     };
-    let today = format!("debate-{}", clock::today().replace('-', ""));
     let artifact = match (&named, &thread, &found) {
         (Some(file), ..) => Some(file.path().to_owned()),
         (None, Some(_), Some((file, _))) => Some(file.path().to_owned()),
-        (None, Some(thread), None) => Some(free_path(&thread.artifacts_dir(), &today, ".md")),
+        (None, Some(thread), None) => Some(todays_path(&thread.artifacts_dir())),
         (None, None, _) => None,
     };
     let mut ready = seat.ready(site, task, plan, assembled, found.as_ref().map(|(_, document)| &document.debate));
@@ -162,7 +161,8 @@ fn succeed(session: &mut Session, previous: Option<Session>) -> Result<()> {
     session.save()
 }
 
-fn choose_thread(
+/// `named` is the artifact that the job names, if any.
+pub fn choose_thread(
     site: &Site,
     job: &Job,
     named: Option<&ArtifactFile>,
@@ -178,6 +178,10 @@ fn choose_thread(
     }
 }
 
+fn todays_path(folder: &Path) -> PathBuf {
+    free_path(folder, &format!("debate-{}", clock::today().replace('-', "")), ".md")
+}
+
 impl Job {
     /// Where a debate with no thread might be saved: `docs/0042.debate.md` for `docs/0042.md`.
     pub fn suggested_path(&self, start: &Path) -> PathBuf {
@@ -186,7 +190,7 @@ impl Job {
                 let stem = path.file_stem().unwrap_or_default().to_string_lossy();
                 free_path(path.parent().unwrap_or(start), &stem, ".debate.md")
             }
-            _ => free_path(start, &format!("debate-{}", clock::today().replace('-', "")), ".md"),
+            _ => todays_path(start),
         }
     }
 }
@@ -255,9 +259,8 @@ fn goes_on(
     may_start_anew: bool,
     frontend: &dyn Frontend,
 ) -> Result<bool> {
-    let changed = debate.subject.fingerprint.is_some() && debate.subject.fingerprint != now.subject.fingerprint;
     match job.which {
-        _ if !changed => return Ok(true),
+        _ if !debate.subject.has_changed_to(&now.subject) => return Ok(true),
         Which::Continue(_) => return Ok(true),
         Which::New if may_start_anew => return Ok(false),
         _ => {}

@@ -204,8 +204,7 @@ impl Session {
         if debate.is_finished() && (self.task != Task::Recheck || self.finished) {
             return;
         }
-        let changed =
-            debate.subject.fingerprint.is_some() && debate.subject.fingerprint != self.opening.subject.fingerprint;
+        let changed = debate.subject.has_changed_to(&self.opening.subject);
         match self.task {
             Task::Recheck if !changed => debate
                 .log

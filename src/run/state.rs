@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
+use crate::workspace::outline::short_hash;
 use crate::workspace::roots::git_root;
 use crate::workspace::settings::UserDirs;
 
@@ -66,8 +66,7 @@ pub fn store(path: &Path, value: &impl Serialize) -> io::Result<()> {
 
 /// `digits` hex digits of the SHA-256 of `value` as JSON.
 pub fn digest(value: &impl Serialize, digits: usize) -> String {
-    let hash = Sha256::digest(serde_json::to_vec(value).unwrap_or_default());
-    hash.iter().take(digits / 2).map(|byte| format!("{byte:02x}")).collect()
+    short_hash(&serde_json::to_vec(value).unwrap_or_default(), digits)
 }
 
 /// Keeps two runs off one thread. The system releases it when the process ends, however it ends.

@@ -5,6 +5,7 @@ pub mod brief;
 #[cfg(test)]
 mod fixture;
 pub mod front_matter;
+pub mod git;
 mod names;
 pub mod outline;
 pub mod roots;

@@ -170,7 +170,12 @@ pub fn fingerprint(markdown: &str) -> String {
 }
 
 pub(super) fn digest(normalised: &str) -> String {
-    Sha256::digest(normalised).iter().take(6).map(|byte| format!("{byte:02x}")).collect()
+    short_hash(normalised.as_bytes(), 12)
+}
+
+/// The first `digits` hex digits of the SHA-256.
+pub fn short_hash(bytes: &[u8], digits: usize) -> String {
+    Sha256::digest(bytes).iter().take(digits / 2).map(|byte| format!("{byte:02x}")).collect()
 }
 
 #[cfg(test)]

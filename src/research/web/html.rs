@@ -6,6 +6,7 @@ use htmd::{Element, HtmlToMarkdown};
 use url::Url;
 
 use super::seen;
+use crate::workspace::outline::one_line;
 
 /// The converter recurses once for each level.
 const MAX_DEPTH: usize = 256;
@@ -49,7 +50,7 @@ fn link(handlers: &dyn Handlers, element: &Element, base: &Url) -> Option<Handle
         Some(url) if !text.trim().is_empty() && url.as_str().len() <= MAX_LINK_BYTES => {
             let space = |present| if present { " " } else { "" };
             let (before, after) = (space(text.starts_with(' ')), space(text.ends_with(' ')));
-            format!("{before}[{}]({url}){after}", squeeze(&text)).into()
+            format!("{before}[{}]({url}){after}", one_line(&text)).into()
         }
         _ => text.into(),
     })
@@ -65,10 +66,6 @@ fn table_part(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResul
         "table" => format!("\n\n{content}\n\n").into(),
         _ => format!("{content}\n").into(),
     })
-}
-
-pub fn squeeze(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

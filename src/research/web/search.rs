@@ -8,8 +8,9 @@ use tokio::sync::OnceCell;
 use url::Url;
 
 use super::http::{self, Failure};
-use super::{address, html, seen};
+use super::{address, seen};
 use crate::research::excerpt::{self, clip};
+use crate::workspace::outline::one_line;
 
 const MAX_HITS: usize = 6;
 const MAX_URL_BYTES: usize = 1_000;
@@ -100,7 +101,7 @@ fn sensitive(text: &str) -> Result<HeaderValue, Failure> {
 /// A title or snippet without Brave's highlighting. It may echo the query, so its URLs are defused.
 fn plain(text: &str) -> String {
     let markup = [("<strong>", ""), ("</strong>", ""), ("&#x27;", "'"), ("&quot;", "\""), ("&lt;", "<"), ("&gt;", ">")];
-    let text = markup.iter().fold(html::squeeze(text), |text, (from, to)| text.replace(from, to));
+    let text = markup.iter().fold(one_line(text), |text, (from, to)| text.replace(from, to));
     seen::defuse(&text.replace("&amp;", "&"))
 }
 

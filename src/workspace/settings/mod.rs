@@ -7,7 +7,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use toml::{Spanned, Value};
 
@@ -18,7 +18,7 @@ use super::Workspace;
 use super::outline::line_of;
 use super::roots::{self, Refusal};
 use super::text::{Decoded, without_paste_marks};
-use crate::engine::plan::{FailOn, Format, Rounds};
+use crate::engine::plan::Rounds;
 use crate::engine::role::Role;
 use crate::error::{Error, Result};
 
@@ -32,20 +32,16 @@ pub type Origin = (&'static str, String, String);
 /// The value in force for each field of [`Layer`].
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Settings {
-    pub rounds: Option<Rounds>,
-    pub format: Option<Format>,
-    pub specialists: Option<Vec<String>>,
-    pub fail_on: Option<FailOn>,
-    pub max_cost: Option<f64>,
-    pub max_tokens: Option<u64>,
-    pub model: Option<String>,
-    pub role_models: BTreeMap<Role, String>,
-    pub base_url: Option<String>,
-    pub web: Option<bool>,
-    pub allow_hosts: Option<Vec<String>>,
-    pub searxng_url: Option<String>,
-    pub prices: Option<PathBuf>,
+    in_force: Layer,
     origins: Vec<Origin>,
+}
+
+impl std::ops::Deref for Settings {
+    type Target = Layer;
+
+    fn deref(&self) -> &Layer {
+        &self.in_force
+    }
 }
 
 impl Settings {
@@ -112,7 +108,7 @@ struct Merge {
 impl Merge {
     fn finish(mut self) -> Settings {
         let names = |names: &Vec<String>| if names.is_empty() { "none".into() } else { names.join(", ") };
-        Settings {
+        let in_force = Layer {
             rounds: self.pick("rounds", |layer| layer.rounds, Rounds::to_string),
             format: self.pick("format", |layer| layer.format, name_of),
             specialists: self.pick("specialists", |layer| layer.specialists.clone(), names),
@@ -126,8 +122,8 @@ impl Merge {
             allow_hosts: self.pick("allow_hosts", |layer| layer.allow_hosts.clone(), names),
             searxng_url: self.pick("searxng_url", |layer| layer.searxng_url.clone(), |url| without_credentials(url)),
             prices: self.pick("prices", |layer| layer.prices.clone(), |path| path.display().to_string()),
-            origins: self.origins,
-        }
+        };
+        Settings { in_force, origins: self.origins }
     }
 
     fn pick<T>(
