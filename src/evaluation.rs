@@ -8,7 +8,8 @@ use serde_json::Value;
 use crate::engine::evidence::{Citation, Mark};
 use crate::engine::reply;
 use crate::model::Request;
-use crate::run::{Casting, Event, Frontend, Options, Site, ask_once};
+use crate::project::{Options, Site};
+use crate::run::{Casting, Event, Frontend, ask_once};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 

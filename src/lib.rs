@@ -13,12 +13,14 @@ pub mod evaluation;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub mod fuzzing;
+mod gate;
 mod hosts;
 mod mcp;
 mod model;
+mod project;
 mod research;
-mod review;
 mod run;
+mod text;
 mod workspace;
 
 #[cfg(test)]

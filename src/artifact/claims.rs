@@ -4,8 +4,8 @@ use super::block::Block;
 use super::evidence::{self, Links};
 use super::layout::leading_id;
 use crate::engine::claim::{Claim, Finding};
-use crate::engine::line::{Line, joined};
-use crate::engine::prose::Prose;
+use crate::text::line::{Line, joined};
+use crate::text::prose::Prose;
 
 pub fn markdown(claims: &[Claim], links: &Links) -> Prose {
     let count = |finding| claims.iter().filter(|claim| claim.finding == finding).count();

@@ -5,10 +5,10 @@ use super::section::Section;
 use crate::engine::concern::{Concern, Phase, Status};
 use crate::engine::conclusion::{Part, or_none};
 use crate::engine::debate::Debate;
-use crate::engine::line::{Line, counted, joined};
-use crate::engine::prose::Prose;
 use crate::engine::run_log::Voice;
 use crate::engine::turn::specialist_label;
+use crate::text::line::{Line, counted, joined};
+use crate::text::prose::Prose;
 
 const SUMMARY_CONCERNS: usize = 5;
 

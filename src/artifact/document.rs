@@ -10,10 +10,10 @@ use super::{claims, concerns, inputs, questions, transcript};
 use crate::engine::concern::MAX_ID;
 use crate::engine::conclusion::Part;
 use crate::engine::debate::{Debate, Framing, Progress};
-use crate::engine::line::Line;
 use crate::engine::plan::Plan;
-use crate::engine::prose::Prose;
 use crate::error::Error;
+use crate::text::line::Line;
+use crate::text::prose::Prose;
 
 #[derive(Debug, Default)]
 pub struct Document {

@@ -5,7 +5,7 @@ use std::path::{Component, Path};
 
 use super::block::Block;
 use crate::engine::evidence::{Evidence, Mark, Source};
-use crate::engine::line::Line;
+use crate::text::line::Line;
 
 /// The way from an artifact's folder to the workspace, where evidence paths start.
 #[derive(Debug, Clone, Default)]

@@ -2,7 +2,7 @@
 
 use super::block::{Block, Shape};
 use crate::engine::debate::{Input, InputKind};
-use crate::engine::prose::fenced;
+use crate::text::prose::fenced;
 
 fn summary(kind: InputKind) -> &'static str {
     match kind {

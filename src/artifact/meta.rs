@@ -10,9 +10,9 @@ use super::problem::Problems;
 use crate::engine::concern::ConcernId;
 use crate::engine::conclusion::Verdict;
 use crate::engine::debate::{Debate, Progress, Subject};
-use crate::engine::line::Line;
 use crate::engine::plan::{MAX_ROUNDS, Plan};
 use crate::engine::run_log::RunLog;
+use crate::text::line::Line;
 
 const VERSION: u64 = 1;
 const OPENING: &str = "<!-- debate";

@@ -7,9 +7,9 @@ use crate::engine::claim::Claim;
 use crate::engine::concern::{Act, Concern, ConcernId, Entry, Phase, Severity, Status};
 use crate::engine::conclusion::{Confidence, Verdict};
 use crate::engine::evidence::{Evidence, Mark, Source};
-use crate::engine::line::Line;
 use crate::engine::plan::{Format, Plan, Side};
 use crate::engine::question::Question;
+use crate::text::line::Line;
 
 #[derive(Debug, Serialize)]
 pub struct Overview<'a> {

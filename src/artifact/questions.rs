@@ -5,9 +5,9 @@ use super::layout::{Entry, Layout, leading_id};
 use super::problem::Problems;
 use super::section::Section;
 use super::splice::Splices;
-use crate::engine::line::Line;
-use crate::engine::prose::Prose;
 use crate::engine::question::Question;
+use crate::text::line::Line;
+use crate::text::prose::Prose;
 use crate::workspace::outline::one_line;
 
 pub fn read(text: &str, layout: &Layout, problems: &mut Problems<'_>) -> Vec<Question> {

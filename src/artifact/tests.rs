@@ -3,11 +3,11 @@ use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use super::{Document, Links};
 use crate::engine::debate::{Debate, Input, InputKind, Speech};
-use crate::engine::line::{Line, printable};
 use crate::engine::plan::Plan;
-use crate::engine::prose::Prose;
 use crate::engine::question::Question;
 use crate::engine::testing::{advance, hostile, planned};
+use crate::text::line::{Line, printable};
+use crate::text::prose::Prose;
 
 fn read(text: String, seed: u64) -> Document {
     Document::parse(text.clone()).unwrap_or_else(|problems| panic!("seed {seed}: {problems:?}\n{text}"))

@@ -9,9 +9,9 @@ use super::layout::{Layout, round_number};
 use super::problem::Problems;
 use super::section::Section;
 use crate::engine::debate::Speech;
-use crate::engine::line::Line;
 use crate::engine::plan::MAX_ROUNDS;
-use crate::engine::prose::Prose;
+use crate::text::line::Line;
+use crate::text::prose::Prose;
 
 /// The speaker of text that a person put in a round under no name.
 const UNNAMED: &str = "Note";

@@ -11,7 +11,7 @@ use super::splice::Splices;
 use super::{claims, concerns, derived, inputs, questions, transcript};
 use crate::engine::conclusion::Part;
 use crate::engine::debate::Debate;
-use crate::engine::prose::Prose;
+use crate::text::prose::Prose;
 
 impl Document {
     /// The text of a new artifact.

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Parser, Subcommand};
 
 use crate::error::{Error, Result};
-use crate::run::{Given, Options};
+use crate::project::Options;
+use crate::run::Given;
 use crate::workspace::roots::MAX_FILE_BYTES;
 use crate::workspace::text::decode;
 
@@ -26,7 +27,7 @@ Exit codes:
 #[command(name = "debate", version, after_help = AFTER_HELP, max_term_width = 110)]
 pub struct Cli {
     #[command(flatten)]
-    pub run: super::debate::Args,
+    pub run: crate::cli::commands::debate::Args,
     #[command(flatten)]
     pub global: Global,
     #[command(subcommand)]
@@ -36,38 +37,38 @@ pub struct Cli {
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Show what would be debated, and call no model
-    Brief(super::brief::Args),
+    Brief(crate::cli::commands::brief::Args),
     /// List the workspace's threads, newest first
     Threads,
     /// Start a thread
-    New(super::new::Args),
+    New(crate::cli::commands::new::Args),
     /// List the specialists that a debate can call
     Agents,
     /// Answer a speaker's question
-    Answer(super::answer::Args),
+    Answer(crate::cli::commands::answer::Args),
     /// Hand in a relayed turn, or confirm the framing
-    Reply(super::reply::Args),
+    Reply(crate::cli::commands::reply::Args),
     /// Check artifacts, with no model and no network; exit 1 if one fails
-    Check(super::check::Args),
+    Check(crate::cli::commands::check::Args),
     /// Rule on the standing concerns against a revised proposal, in one call
-    Recheck(super::recheck::Args),
+    Recheck(crate::cli::commands::recheck::Args),
     /// Bring an artifact's summary in line with hand edits or a merge
-    Refresh(super::refresh::Args),
+    Refresh(crate::cli::commands::refresh::Args),
     /// Retire a debate, so that the check skips it
-    Close(super::close::Args),
+    Close(crate::cli::commands::close::Args),
     /// Work with a GitHub pull request
     #[command(subcommand)]
-    Pr(super::pr::Command),
+    Pr(crate::cli::commands::pr::Command),
     /// Show a debate: its outcome and standing concerns, as text, JSON or a web page
-    Show(super::show::Args),
+    Show(crate::cli::commands::show::Args),
     /// Show the workspace, settings, specialists and tools, and try each model with one small call
-    Doctor(super::doctor::Args),
+    Doctor(crate::cli::commands::doctor::Args),
     /// Add the skill and the MCP server to Claude Code, Codex, Gemini CLI or dsh
-    Install(super::install::Args),
+    Install(crate::cli::commands::install::Args),
     /// Serve debates over MCP, on standard input and output
-    Mcp(super::mcp::Args),
+    Mcp(crate::cli::commands::mcp::Args),
     /// Print the completion script for a shell
-    Completions(super::completions::Args),
+    Completions(crate::cli::commands::completions::Args),
     /// Print the man page
     Man,
 }

@@ -1,28 +1,8 @@
 //! The command line: arguments in, events out. Only this module prints.
 
-mod agents;
-mod answer;
 mod args;
-mod brief;
-mod check;
-mod close;
-mod completions;
-mod debate;
-mod doctor;
-mod dry_run;
-mod install;
-mod live;
-mod markdown;
-mod mcp;
-mod new;
-mod output;
-mod pr;
-mod recheck;
-mod refresh;
-mod reply;
-mod screen;
-mod show;
-mod threads;
+mod commands;
+mod ui;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -30,8 +10,13 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use self::args::{Cli, Command, Global};
+use self::commands::{
+    agents, answer, brief, check, close, completions, debate, doctor, install, mcp, new, pr, recheck, refresh, reply,
+    show, threads,
+};
+use self::ui::output;
 use crate::error::{Error, ErrorKind, Result};
-use crate::run::{Options, Site};
+use crate::project::{Options, Site};
 
 /// How a command ended, when it did not fail.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

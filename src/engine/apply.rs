@@ -8,14 +8,14 @@ use super::claim::Claim;
 use super::concern::{Act, ConcernId, Entry, Status};
 use super::debate::{Debate, Framing, Speech};
 use super::evidence::{Citation, Evidence, Mark};
-use super::line::{Line, capitalised, joined};
 use super::plan::{FRAMED_SPECIALISTS, Reviewer, Side};
-use super::prose::Prose;
 use super::question::{Question, asked_in};
 use super::record::{FramingRecord, Points, Record, Ruling};
 use super::reply::{BadReply, Reply};
 use super::turn::{Kind, Turn};
 use super::{conclusion, judge, schedule};
+use crate::text::line::{Line, capitalised, joined};
+use crate::text::prose::Prose;
 
 /// A reply with everything that the driver found out about it.
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -5,8 +5,8 @@ use std::fmt;
 use serde::Deserialize;
 
 use super::evidence::{Evidence, Mark};
-use super::line::Line;
 use super::record::ClaimRecord;
+use crate::text::line::Line;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Claim {

@@ -6,8 +6,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
-use super::line::Line;
-use super::prose::Prose;
+use crate::text::line::Line;
+use crate::text::prose::Prose;
 
 /// The actor in every history entry that comes from an edit of the artifact.
 pub const PERSON: &str = "a person";

@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::concern::{ConcernId, Status};
 use super::debate::Debate;
 use super::judge::{self, Decision};
-use super::line::{Line, joined};
 use super::plan::{Format, Plan, Side};
-use super::prose::Prose;
 use super::record::{Discount, SynthesisRecord, VerdictRecord};
+use crate::text::line::{Line, joined};
+use crate::text::prose::Prose;
 
 const MAX_CASE_BULLETS: usize = 4;
 
@@ -141,7 +141,7 @@ pub fn write_verdict(debate: &mut Debate, record: VerdictRecord) {
     let stances = stances.map(|side| format!("**{}**: {}", side.name.markdown(), side.stance.markdown()));
     let ruling = Prose::trusted(&format!(
         "**{}** ({}). {}\n\n**What would flip it**: {}",
-        super::line::capitalised(&verdict.winner.label(plan).markdown()),
+        crate::text::line::capitalised(&verdict.winner.label(plan).markdown()),
         verdict.qualifier(),
         verdict.conclusion.markdown(),
         verdict.would_flip.markdown()

@@ -8,12 +8,12 @@ use super::claim::Claim;
 use super::conclusion::{Part, Verdict, Winner};
 use super::evidence::Evidence;
 use super::ledger::Ledger;
-use super::line::Line;
 use super::plan::Plan;
-use super::prose::Prose;
 use super::question::Question;
 use super::role::Role;
 use super::run_log::RunLog;
+use crate::text::line::Line;
+use crate::text::prose::Prose;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Debate {

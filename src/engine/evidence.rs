@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::line::Line;
+use crate::text::line::Line;
 
 /// A quote as a speaker gave it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,10 +2,10 @@
 
 use super::conclusion::{Part, Winner};
 use super::debate::Debate;
-use super::line::{capitalised, joined};
-use super::prose::Prose;
 use super::record::JudgementRecord;
 use super::turn::View;
+use crate::text::line::{capitalised, joined};
+use crate::text::prose::Prose;
 
 type Rubric = [(&'static str, &'static str); 4];
 

@@ -2,9 +2,9 @@
 
 use super::concern::{Act, Concern, ConcernId, Entry, Moment, Severity, Status};
 use super::evidence::Evidence;
-use super::line::Line;
-use super::prose::Prose;
 use super::record::{NewConcern, Ruling, RulingStatus};
+use crate::text::line::Line;
+use crate::text::prose::Prose;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Ledger {

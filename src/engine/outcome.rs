@@ -4,7 +4,7 @@ use super::concern::{Severity, Status};
 use super::conclusion::Winner;
 use super::debate::Debate;
 use super::ledger::Ledger;
-use super::line::{counted, joined};
+use crate::text::line::{counted, joined};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {

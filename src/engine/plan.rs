@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::line::Line;
+use crate::text::line::Line;
 
 pub const MAX_ROUNDS: u32 = 100;
 

@@ -4,12 +4,12 @@ use serde_json::Value;
 
 use super::conclusion::Part;
 use super::debate::Debate;
-use super::line::joined;
 use super::plan::{Format, Side};
-use super::prose::fenced;
 use super::role::Role;
 use super::turn::{Kind, Stage, Turn, View};
 use super::{judge, schema, view};
+use crate::text::line::joined;
+use crate::text::prose::fenced;
 
 pub const RULES: &str = include_str!("../../templates/prompts/rules.md");
 

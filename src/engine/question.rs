@@ -1,7 +1,7 @@
 //! Questions that speakers put to the user.
 
-use super::line::Line;
-use super::prose::Prose;
+use crate::text::line::Line;
+use crate::text::prose::Prose;
 
 /// The answer written for a question that `--no-questions` passed over.
 pub const NOT_ASKED: &str = "Not asked.";

@@ -6,9 +6,9 @@ use super::claim::Finding;
 use super::concern::{ConcernId, Severity};
 use super::conclusion::Confidence;
 use super::evidence::Citation;
-use super::line::Line;
 use super::plan::Side;
-use super::prose::Prose;
+use crate::text::line::Line;
+use crate::text::prose::Prose;
 
 #[derive(Debug, Clone)]
 pub enum Record {

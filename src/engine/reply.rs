@@ -4,11 +4,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::line::{Line, joined};
 use super::plan::Format;
-use super::prose::Prose;
 use super::record::{FramingRecord, Record};
 use super::turn::Kind;
+use crate::text::line::{Line, joined};
+use crate::text::prose::Prose;
 
 pub const MAX_REPLY_BYTES: usize = 512 * 1024;
 const MAX_LIST_ITEMS: usize = 100;

@@ -1,9 +1,9 @@
 //! The formats: each is a schedule of turns, in waves that can run at once.
 
 use super::debate::{Debate, Framing};
-use super::line::Line;
 use super::plan::{Format, Plan};
 use super::turn::{Kind, Stage, Turn, View, side_label, specialist_label};
+use crate::text::line::Line;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Step {

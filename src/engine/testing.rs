@@ -6,13 +6,13 @@ use serde_json::{Value, json};
 use super::apply::{self, Consultation, Spoken};
 use super::debate::Debate;
 use super::evidence::{Evidence, Mark, Source};
-use super::line::Line;
 use super::plan::{Format, Plan, Side};
-use super::prose::Prose;
 use super::reply::Reply;
 use super::schedule::{self, Step};
 use super::schema;
 use super::turn::Turn;
+use crate::text::line::Line;
+use crate::text::prose::Prose;
 
 #[rustfmt::skip]
 const PIECES: &[&str] = &[

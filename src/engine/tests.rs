@@ -4,15 +4,15 @@ use super::apply::{Spoken, apply, confirm};
 use super::concern::{Act, ConcernId, Moment, PERSON, Phase, Severity, Status};
 use super::debate::Debate;
 use super::ledger::Pen;
-use super::line::Line;
 use super::outcome::Outcome;
 use super::plan::{Plan, Reviewer};
-use super::prose::Prose;
 use super::question::asked_in;
 use super::reply::Reply;
 use super::schedule::{self, Step};
 use super::schema;
 use super::turn::{Kind, Turn};
+use crate::text::line::Line;
+use crate::text::prose::Prose;
 
 fn framed(rounds: u32) -> Debate {
     let mut debate = Debate { plan: Plan { rounds, ..Plan::default() }, ..Debate::default() };

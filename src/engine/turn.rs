@@ -2,9 +2,9 @@
 
 use super::concern::{Moment, Phase};
 use super::ledger::Pen;
-use super::line::{Line, capitalised};
 use super::plan::Side;
 use super::role::Role;
+use crate::text::line::{Line, capitalised};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Turn {

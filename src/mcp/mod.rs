@@ -19,7 +19,7 @@ use serde_json::json;
 use self::desk::{Desk, Failure};
 use self::tools::Call;
 use crate::error::{Error, Result};
-use crate::run::Options;
+use crate::project::Options;
 
 /// Leaves room to answer within 50 seconds. The least patient host gives up after 60.
 pub const LONGEST_WAIT: Duration = Duration::from_secs(48);

@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use crate::engine::debate::Debate;
 use crate::error::Result;
-use crate::run::{Ending, Event, FramingView, Pending, QuestionView, Report, Session, Site, Waiting};
+use crate::project::Site;
+use crate::run::{Ending, Event, FramingView, Pending, QuestionView, Report, Session, Waiting};
 
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "snake_case")]

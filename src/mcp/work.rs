@@ -11,10 +11,12 @@ use super::status::Status;
 use super::tools::{Call, Open, Verdict};
 use crate::engine::conclusion::{CallersRuling, Winner, write_callers_ruling};
 use crate::engine::debate::{Debate, Framing};
-use crate::engine::line::{Line, counted, joined};
 use crate::engine::plan::{Format, Plan, Rounds};
 use crate::error::{Error, Result};
-use crate::run::{self, Event, Frontend, Given, Handed, Job, Ready, Scrubber, Session, Site, Which};
+use crate::project::Site;
+use crate::project::redact::Scrubber;
+use crate::run::{self, Event, Frontend, Given, Handed, Job, Ready, Session, Which};
+use crate::text::line::{Line, counted, joined};
 
 pub struct Work {
     pub call: Call,

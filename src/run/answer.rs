@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use super::scrub::Scrubber;
-use super::session::Session;
-use super::site::Site;
 use crate::artifact::{self, ArtifactFile};
 use crate::engine::concern::numbered;
 use crate::engine::debate::Debate;
-use crate::engine::line::joined;
-use crate::engine::prose::Prose;
 use crate::error::{Error, Result};
+use crate::project::Site;
+use crate::project::redact::Scrubber;
+use crate::run::session::Session;
+use crate::text::line::joined;
+use crate::text::prose::Prose;
 use crate::workspace::ThreadChoice;
 
 /// Answers in the artifact at `path`, else in the one debate where that question has no answer.

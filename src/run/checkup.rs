@@ -2,19 +2,19 @@
 
 use serde::Serialize;
 
-use super::cast::Casting;
-use super::event::Frontend;
-use super::single::ask_once;
-use super::site::Site;
-use super::state;
-use crate::engine::line::{counted, joined};
 use crate::engine::reply::Reply;
 use crate::engine::role::Role;
 use crate::engine::turn::Kind;
 use crate::engine::{prompt, schema};
 use crate::error::{Error, Result};
 use crate::model::{ModelSpec, Provider, Request};
+use crate::project::Site;
 use crate::research::Research;
+use crate::run::event::Frontend;
+use crate::run::state;
+use crate::run::turn::models::Casting;
+use crate::run::turn::single::ask_once;
+use crate::text::line::{counted, joined};
 use crate::workspace::ThreadChoice;
 use crate::workspace::agents::Agents;
 use crate::workspace::brief::Brief;

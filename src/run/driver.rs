@@ -6,27 +6,28 @@ use std::time::Instant;
 use futures::StreamExt;
 use futures::stream::FuturesOrdered;
 
-use super::book::{Book, conclusion, record};
-use super::budget::Budget;
-use super::cast::Casting;
-use super::event::{Ending, Event, FramingView, Frontend, QuestionView};
-use super::prepare::Ready;
-use super::scrub::Scrubber;
-use super::session::{Confirmation, Session, Task};
-use super::site::Site;
-use super::speaker::{self, Spoke};
-use super::stage::{Script, Stage};
-use super::{notices, relay};
 use crate::engine::apply;
 use crate::engine::debate::Debate;
-use crate::engine::line::{Line, joined};
-use crate::engine::prose::Prose;
 use crate::engine::question::NOT_ASKED;
 use crate::engine::role::Role;
 use crate::engine::run_log::Spent;
 use crate::engine::schedule::{self, Step};
 use crate::engine::turn::{Kind, Turn};
 use crate::error::{Error, Result};
+use crate::project::Site;
+use crate::project::redact::Scrubber;
+use crate::run::event::{Ending, Event, FramingView, Frontend, QuestionView};
+use crate::run::notices;
+use crate::run::save::{Book, conclusion, record};
+use crate::run::session::{Confirmation, Session, Task};
+use crate::run::start::prepare::Ready;
+use crate::run::turn::budget::Budget;
+use crate::run::turn::context::{Script, Stage};
+use crate::run::turn::conversation::{self, Spoke};
+use crate::run::turn::models::Casting;
+use crate::run::turn::relay;
+use crate::text::line::{Line, joined};
+use crate::text::prose::Prose;
 
 /// A reply to a pending turn, or the user's word on the framing.
 pub struct Handed {
@@ -209,7 +210,7 @@ impl Driver<'_> {
         stage.script.admit_urls(debate);
         if stage.budget.is_limited() {
             let worst = wave.iter().try_fold(Spent::default(), |sum, turn| {
-                speaker::first_call(stage, debate, turn).map(|one| sum + one)
+                conversation::first_call(stage, debate, turn).map(|one| sum + one)
             })?;
             stage.budget.allows(worst)?;
         }
@@ -218,7 +219,7 @@ impl Driver<'_> {
             notices::turn_started(stage, turn)?;
             running.push_back(async move {
                 let started = Instant::now();
-                (turn, speaker::speak(stage, debate, turn).await, started.elapsed().as_millis() as u64)
+                (turn, conversation::speak(stage, debate, turn).await, started.elapsed().as_millis() as u64)
             });
         }
         // After a failure the rest still finish, into the journal: they are paid for.

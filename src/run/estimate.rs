@@ -2,18 +2,18 @@
 
 use serde::Serialize;
 
-use super::budget::spent;
-use super::cast::Casting;
-use super::notices;
-use super::prepare::Ready;
-use super::site::Site;
-use super::stage::{Form, Script};
 use crate::engine::plan::{FRAMED_SPECIALISTS, Format, Reviewer, Side};
 use crate::engine::run_log::Spent;
 use crate::engine::schedule;
 use crate::engine::turn::View;
 use crate::error::Result;
 use crate::model::{Usage, estimate_tokens};
+use crate::project::Site;
+use crate::run::notices;
+use crate::run::start::prepare::Ready;
+use crate::run::turn::budget::spent;
+use crate::run::turn::context::{Form, Script};
+use crate::run::turn::models::Casting;
 
 /// About 150 words of prose and a record.
 const REPLY_TOKENS: u64 = 700;
@@ -45,7 +45,7 @@ pub async fn estimate(site: &Site, ready: &Ready) -> Result<Estimate> {
     let session = &ready.session;
     let (file, casting, script) = (session.file(site)?, Casting::choose(site).await?, Script::new(site, session));
     casting.require_prices(site)?;
-    let stored = file.load()?.filter(|_| !matches!(session.task, super::session::Task::Begin { .. }));
+    let stored = file.load()?.filter(|_| !matches!(session.task, crate::run::session::Task::Begin { .. }));
     let action = notices::action(session, &file, stored.is_some());
     let mut debate = stored.map_or_else(|| session.blank_debate(), |document| document.debate);
     session.take_up(&mut debate);

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::session::Confirmation;
 use crate::engine::debate::Debate;
 use crate::engine::plan::{Format, Side};
 use crate::engine::question::Question;
 use crate::engine::role::Role;
 use crate::error::Result;
+use crate::run::session::Confirmation;
 
 pub trait Frontend {
     fn event(&self, event: Event);

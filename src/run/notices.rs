@@ -1,15 +1,15 @@
 //! What the user is told before, during and after a run, beside the turns themselves.
 
-use super::event::Event;
-use super::session::{Session, Task};
-use super::stage::Stage;
 use crate::artifact::ArtifactFile;
 use crate::engine::debate::{Debate, Framing};
 use crate::engine::evidence::Source;
-use crate::engine::line::{counted, joined};
 use crate::engine::turn::Turn;
 use crate::error::Result;
 use crate::research::untracked;
+use crate::run::event::Event;
+use crate::run::session::{Session, Task};
+use crate::run::turn::context::Stage;
+use crate::text::line::{counted, joined};
 
 /// What the session will do, and to which file.
 pub fn action(session: &Session, file: &ArtifactFile, on_disk: bool) -> String {

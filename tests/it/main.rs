@@ -5,6 +5,7 @@ mod doctor;
 mod evidence;
 mod faults;
 mod formats;
+mod gate;
 #[cfg(unix)]
 mod hosts;
 mod install;
@@ -15,7 +16,6 @@ mod ordinary_files;
 mod pressure;
 mod questions;
 mod relay;
-mod review;
 mod show;
 mod spending;
 mod support;

@@ -5,7 +5,7 @@ use crate::artifact::block::{Block, Shape};
 use crate::artifact::evidence;
 use crate::engine::concern::{Act, Entry, Moment, Phase, Severity, Status};
 use crate::engine::evidence::Evidence;
-use crate::engine::line::Line;
+use crate::text::line::Line;
 use crate::workspace::outline::heading_key;
 
 const STATUS: &str = "status";

@@ -10,8 +10,8 @@ use crate::artifact::problem::Problems;
 use crate::artifact::section::Section;
 use crate::engine::concern::{Act, Concern, ConcernId, MAX_ID, Moment, PERSON, Phase, Status};
 use crate::engine::ledger::{Ledger, Pen};
-use crate::engine::line::Line;
-use crate::engine::prose::Prose;
+use crate::text::line::Line;
+use crate::text::prose::Prose;
 
 const STATUSES: &str = "Write `open`, `accepted: REASON`, `resolved: REASON` or `duplicate of C1`.";
 const NEW_CONCERN: &str = "A new concern starts with a heading, as in `### Refunds share the queue`.";

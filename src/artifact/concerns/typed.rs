@@ -1,7 +1,7 @@
 //! A status or a severity, as people type it.
 
 use crate::engine::concern::{Severity, Status};
-use crate::engine::line::Line;
+use crate::text::line::Line;
 
 const SEPARATORS: [char; 9] = [':', '：', ',', ';', '=', '-', '–', '—', '.'];
 const ARROWS: [&str; 4] = ["-->", "->", "=>", "→"];

@@ -9,7 +9,7 @@ use crate::artifact::section::Section;
 use crate::artifact::splice::Splices;
 use crate::engine::concern::{Concern, Entry as HistoryEntry, Status};
 use crate::engine::ledger::Ledger;
-use crate::engine::line::Line;
+use crate::text::line::Line;
 
 /// Brings the concerns on the page up to date, and returns the Markdown of the new ones.
 pub fn update(text: &str, layout: &Layout, ledger: &Ledger, links: &Links, splices: &mut Splices) -> String {

@@ -10,7 +10,7 @@ use url::Url;
 
 use super::Page;
 use crate::artifact::Links;
-use crate::engine::line::{Line, printable};
+use crate::text::line::{Line, printable};
 
 /// The page's own headings take the levels above.
 const TOP_HEADING: u8 = 3;

@@ -8,7 +8,7 @@ use crate::artifact::layout::Placed;
 use crate::artifact::regenerate::{SUMMARY, strays};
 use crate::artifact::section::Section;
 use crate::engine::conclusion::Part;
-use crate::engine::line::Line;
+use crate::text::line::Line;
 
 #[derive(Debug, Serialize)]
 pub struct Passage {

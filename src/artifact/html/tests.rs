@@ -5,8 +5,8 @@ use super::life::Timeline;
 use super::markup::{Markup, label};
 use crate::engine::concern::{Act, Concern, ConcernId, Entry, Moment, Phase, Severity, Status};
 use crate::engine::debate::Debate;
-use crate::engine::line::Line;
-use crate::engine::prose::Prose;
+use crate::text::line::Line;
+use crate::text::prose::Prose;
 
 fn markup() -> Markup {
     let (path, workspace) = (Path::new("/work/out/page.html"), Path::new("/work"));

@@ -14,10 +14,10 @@ use crate::artifact::section::Section;
 use crate::engine::concern::ConcernId;
 use crate::engine::conclusion::Part;
 use crate::engine::debate::{Debate, Input, Speech};
-use crate::engine::line::Line;
 use crate::engine::outcome::Outcome;
 use crate::engine::schedule;
 use crate::engine::turn::side_label;
+use crate::text::line::Line;
 
 /// More than a closed card has room for.
 const PREVIEW_CHARS: usize = 200;

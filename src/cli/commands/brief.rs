@@ -1,0 +1,37 @@
+//! `debate brief`.
+
+use crate::cli::Exit;
+use crate::cli::args::{ContextArgs, Global, ProposalArgs};
+use crate::cli::ui::output;
+use crate::cli::ui::screen::Screen;
+use crate::error::Result;
+use crate::project::Options;
+use crate::project::subject::assemble;
+use crate::run::{self, Job};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    proposal: ProposalArgs,
+    #[command(flatten)]
+    context: ContextArgs,
+}
+
+pub fn run(global: &Global, args: Args) -> Result<Exit> {
+    let site = global.site(Options::default())?;
+    let job = Job {
+        thread: global.thread.clone(),
+        proposal: args.proposal.given(&site.start)?,
+        context: args.context.given(&site.start)?,
+        ..Job::default()
+    };
+    let thread = run::choose_thread(&site, &job, None, &Screen::new(global.json))?;
+    let brief = assemble(&site, &job, thread.as_ref(), None)?.brief;
+    if global.json {
+        output::json(&brief);
+    } else {
+        output::say_markdown(&brief.text);
+        brief.warnings.iter().for_each(|warning| output::warn(warning));
+    }
+    Ok(Exit::Done)
+}

@@ -1,0 +1,100 @@
+//! `debate check`.
+
+use std::path::PathBuf;
+
+use crate::cli::Exit;
+use crate::cli::args::Global;
+use crate::cli::ui::output::{self, BOLD, DIM, RED, YELLOW};
+use crate::engine::plan::FailOn;
+use crate::error::Result;
+use crate::gate::{self, Finding, Level, Report, Request};
+use crate::project::Options;
+use crate::text::line::printable;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Artifacts, folders, or files that a debate rests on [default: the whole workspace]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    gate: GateArgs,
+    /// Print GitHub Actions annotations
+    #[arg(long, conflicts_with = "json")]
+    github: bool,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct GateArgs {
+    /// Take only the debates that this branch touched since it left REF, and say what changed
+    #[arg(long, value_name = "REF", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    base: Option<String>,
+    /// The least severe standing concern that fails. A malformed, unfinished or stale debate always does [default: blocker]
+    #[arg(long, value_enum, value_name = "LEVEL")]
+    fail_on: Option<FailOn>,
+}
+
+impl GateArgs {
+    pub fn request(self, global: &Global, paths: Vec<PathBuf>) -> Request {
+        Request { paths, thread: global.thread.clone(), base: self.base, fail_on: self.fail_on }
+    }
+}
+
+pub fn run(global: &Global, args: Args) -> Result<Exit> {
+    let request = args.gate.request(global, args.paths);
+    let report = gate::check(&global.site(Options::default())?, &request)?;
+    if global.json {
+        output::json(&report);
+    } else {
+        if args.github {
+            report.all_findings().for_each(|finding| output::say(&annotation(finding)));
+        } else {
+            show(&report);
+        }
+        output::say(&format!("{}{}", report.tally(), why_none(&report, &request)));
+    }
+    Ok(if report.passed { Exit::Done } else { Exit::CheckFailed })
+}
+
+fn show(report: &Report) {
+    for artifact in &report.artifacts {
+        output::say_styled(&format!("{BOLD}{}{BOLD:#}: {}", printable(&artifact.file.path), artifact.summary));
+        artifact.findings.iter().for_each(show_finding);
+    }
+    report.findings.iter().for_each(show_finding);
+}
+
+fn show_finding(finding: &Finding) {
+    let (style, level) = match finding.level {
+        Level::Error => (RED, "error"),
+        Level::Warning => (YELLOW, "warning"),
+        Level::Note => (DIM, "note"),
+    };
+    let path = printable(&finding.file.path);
+    output::say_styled(&format!("{path}:{}: {style}{level}:{style:#} {}", finding.line, finding.message));
+    if !finding.next.is_empty() {
+        output::say(&format!("  next: {}", finding.next));
+    }
+}
+
+fn annotation(finding: &Finding) -> String {
+    let escaped = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let command = match finding.level {
+        Level::Error => "error",
+        Level::Warning => "warning",
+        Level::Note => "notice",
+    };
+    let file = escaped(&finding.file.in_repository()).replace(':', "%3A").replace(',', "%2C");
+    let text = format!("{}\n{}", finding.message, finding.next);
+    format!("::{command} file={file},line={},title=debate check::{}", finding.line, escaped(text.trim_end()))
+}
+
+fn why_none(report: &Report, request: &Request) -> String {
+    match &request.base {
+        _ if !report.is_empty() => String::new(),
+        Some(base) => format!(" No debate or proposal differs from {base}. Leave out --base to check them all."),
+        None if request.paths.is_empty() && request.thread.is_none() => {
+            " `debate` writes one, and -C DIR looks elsewhere.".into()
+        }
+        None => " Nothing named is a debate, holds one, or is the source of one.".into(),
+    }
+}

@@ -1,0 +1,202 @@
+//! `debate [ROUNDS]`: run a debate, or add rounds to one.
+
+use std::path::{Path, PathBuf};
+
+use crate::cli::args::{ContextArgs, Global, ModelArgs, ProposalArgs};
+use crate::cli::ui::screen::Screen;
+use crate::cli::ui::{dry_run, output};
+use crate::cli::{Exit, block_on};
+use crate::engine::plan::{Format, Rounds};
+use crate::error::Result;
+use crate::project::{Options, Site};
+use crate::run::{self, Ending, Frontend, Handed, Job, Preset, Ready, Waiting, Which};
+use crate::text::line::printable;
+
+#[derive(Debug, Default, PartialEq, clap::Args)]
+pub struct Args {
+    /// How many rounds to run or add, or `auto` to stop when a round brings nothing new [default: 2]
+    #[arg(value_parser = rounds)]
+    rounds: Option<Rounds>,
+    /// Accept the framing, and any model download, without asking
+    #[arg(short, long)]
+    yes: bool,
+    /// Show the turns, models, tokens and cost, and call nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Never pause for a speaker's question: list it as open
+    #[arg(long)]
+    no_questions: bool,
+    #[command(flatten)]
+    proposal: ProposalArgs,
+    #[command(flatten)]
+    context: ContextArgs,
+    #[command(flatten)]
+    shape: ShapeArgs,
+    #[command(flatten)]
+    artifact: ArtifactArgs,
+    #[command(flatten)]
+    models: ModelArgs,
+}
+
+#[derive(Debug, Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "Format")]
+struct ShapeArgs {
+    /// pressure (the default), versus (for and against), panel (3 to 8 sides) or red-team (attack only)
+    #[arg(long, value_enum, hide_possible_values = true)]
+    format: Option<Format>,
+    /// A side, as NAME or "NAME: STANCE": two for versus, three to eight for panel
+    #[arg(long = "side", value_name = "NAME")]
+    sides: Vec<String>,
+    #[arg(long, value_enum, help = "quick: two sides, one round. deep: three rounds, judge and fact check")]
+    preset: Option<Preset>,
+    /// Sides speak one after another, each hearing the last
+    #[arg(long)]
+    sequential: bool,
+    /// Have a neutral verifier check the factual claims
+    #[arg(long)]
+    fact_check: bool,
+    /// Have a separate judge score the debate on a rubric
+    #[arg(long)]
+    judge: bool,
+    /// A specialist to call (repeatable) [default: framing picks up to three]
+    #[arg(long = "specialist", value_name = "NAME")]
+    specialists: Vec<String>,
+    /// Call no specialist
+    #[arg(long, conflicts_with = "specialists")]
+    no_specialists: bool,
+}
+
+#[derive(Debug, Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "Artifact")]
+struct ArtifactArgs {
+    /// Start another debate, and leave the thread's last as it is
+    #[arg(long, conflicts_with = "resume")]
+    new: bool,
+    /// Go on with the thread's debate, or the one at PATH, even if the proposal has changed
+    #[arg(long = "continue", value_name = "PATH")]
+    resume: Option<Option<PathBuf>>,
+    /// Write the artifact here
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+}
+
+fn rounds(text: &str) -> Result<Rounds, String> {
+    let also = if text.contains(char::is_alphabetic) {
+        ". Nor is it a command. A proposal goes after --proposal."
+    } else {
+        ""
+    };
+    text.parse().map_err(|error| format!("{error}{also}"))
+}
+
+pub fn run(global: &Global, mut args: Args) -> Result<Exit> {
+    let options = Options { no_questions: args.no_questions, ..std::mem::take(&mut args.models).options() };
+    let site = global.site(options)?;
+    let job = job(global, args, &site.start)?;
+    let screen = Screen::new(global.json);
+    let mut ready = run::prepare(&site, &job, &screen)?;
+    if job.dry_run {
+        dry_run::show(&block_on(run::estimate(&site, &ready))?, global.json);
+        return Ok(Exit::Done);
+    }
+    let exit = drive(&site, &mut ready, None, &screen, global.json)?;
+    offer_saving(&site, &ready, &job, &screen)?;
+    Ok(exit)
+}
+
+fn job(global: &Global, args: Args, start: &Path) -> Result<Job> {
+    let Args { shape, artifact, mut rounds, .. } = args;
+    let which = match artifact.resume {
+        // In `debate --continue 2` the 2 is no path.
+        Some(Some(path)) => match path.to_str().and_then(|text| text.parse().ok()).filter(|_| rounds.is_none()) {
+            Some(count) => {
+                rounds = Some(count);
+                Which::Continue(None)
+            }
+            None => Which::Continue(Some(start.join(path))),
+        },
+        Some(None) => Which::Continue(None),
+        None if artifact.new => Which::New,
+        None => Which::Newest,
+    };
+    let job = Job {
+        thread: global.thread.clone(),
+        proposal: args.proposal.given(start)?,
+        context: args.context.given(start)?,
+        rounds,
+        format: shape.format,
+        sides: shape.sides,
+        sequential: shape.sequential,
+        fact_check: shape.fact_check,
+        judge: shape.judge,
+        specialists: (shape.no_specialists || !shape.specialists.is_empty()).then_some(shape.specialists),
+        which,
+        output: artifact.output.map(|path| start.join(path)),
+        yes: args.yes,
+        dry_run: args.dry_run,
+    };
+    Ok(job.with_preset(shape.preset))
+}
+
+/// Moves a session on, and reports how it stopped.
+pub fn drive(site: &Site, ready: &mut Ready, handed: Option<Handed>, screen: &Screen, json: bool) -> Result<Exit> {
+    screen.set_terse(site.options.hosted);
+    let ending = block_on(run::drive(site, ready, handed, screen));
+    screen.clear();
+    let ending = ending?;
+    match &ending {
+        _ if json => output::json(&ending),
+        Ending::Done(report) | Ending::Held(report) => {
+            report.artifact.iter().for_each(|path| output::say(&format!("\n{path}")))
+        }
+        Ending::Waiting(waiting) => output::say(&what_waits(waiting)),
+        Ending::Cancelled => output::progress("Cancelled. Nothing was debated.\n"),
+    }
+    Ok(if matches!(ending, Ending::Waiting(_)) { Exit::Waiting } else { Exit::Done })
+}
+
+fn what_waits(waiting: &Waiting) -> String {
+    let mut lines = Vec::new();
+    if let Some(framing) = &waiting.confirm {
+        lines.push(format!(
+            "Waiting for the user to confirm this framing:\n\n{}\n{}\n",
+            framing.title, framing.proposal
+        ));
+        lines.push(format!("Give yes, no or a new summary on standard input to `debate reply {}`.", framing.id));
+    }
+    for question in &waiting.questions {
+        lines.push(format!("{} from {}: {}", question.id, question.asker, question.text));
+    }
+    if let Some(first) = waiting.questions.first() {
+        let typed =
+            waiting.artifact.as_ref().map(|path| format!(", or type the answer into {path}")).unwrap_or_default();
+        lines.push(format!("\nAnswer with `debate answer {} TEXT`{typed}. Then run the same command.", first.id));
+    }
+    if !waiting.pending.is_empty() {
+        lines.push(
+            "Give each prompt file to a fresh subagent, then hand in its reply with `debate reply ID FILE`:".into(),
+        );
+        lines.extend(
+            waiting.pending.iter().map(|turn| format!("{}\t{}\t{}", turn.id, turn.speaker, turn.prompt_file.display())),
+        );
+    }
+    lines.join("\n")
+}
+
+/// For a debate that has ended with no file.
+pub fn offer_saving(site: &Site, ready: &Ready, job: &Job, screen: &Screen) -> Result<()> {
+    if !ready.session.finished || ready.session.artifact.is_some() {
+        return Ok(());
+    }
+    let file = site.named_artifact(&job.suggested_path(&site.start))?;
+    let question = format!("Save this debate as {}?", file.shown());
+    if screen.is_interactive() && screen.choose(&question, &["Yes".into(), "No".into()])? == Some(0) {
+        let debate = ready.session.file(site)?.require()?.debate;
+        file.change(&file.preview(&debate)?, |_| Ok(()), |_, _| {})?;
+        output::say(file.shown());
+    } else if !screen.is_interactive() {
+        let how = format!("repeat the debate's command with --output {}", file.shown());
+        output::progress(&printable(&format!("Not saved. To keep it, {how}. No call is made again.\n")));
+    }
+    Ok(())
+}

@@ -1,0 +1,19 @@
+//! One file for each command: its arguments, and how its result is printed.
+
+pub mod agents;
+pub mod answer;
+pub mod brief;
+pub mod check;
+pub mod close;
+pub mod completions;
+pub mod debate;
+pub mod doctor;
+pub mod install;
+pub mod mcp;
+pub mod new;
+pub mod pr;
+pub mod recheck;
+pub mod refresh;
+pub mod reply;
+pub mod show;
+pub mod threads;

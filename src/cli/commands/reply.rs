@@ -1,0 +1,35 @@
+//! `debate reply`.
+
+use std::path::{Path, PathBuf};
+
+use crate::cli::Exit;
+use crate::cli::args::{Global, read_text, standard_input};
+use crate::cli::commands::debate;
+use crate::cli::ui::screen::Screen;
+use crate::error::{Error, Result};
+use crate::run::{Handed, Job, Session};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The id of the pending turn
+    id: String,
+    /// The file that holds the reply [default: standard input]
+    file: Option<PathBuf>,
+}
+
+pub fn run(global: &Global, args: Args) -> Result<Exit> {
+    let start = global.start()?;
+    let text = match args.file.filter(|path| path != Path::new("-")) {
+        Some(path) => {
+            let file =
+                std::fs::File::open(start.join(&path)).map_err(|cause| Error::io("read", path.display(), &cause))?;
+            read_text(file, &path.to_string_lossy())?
+        }
+        None => standard_input()?,
+    };
+    let (site, mut ready) = Session::reopen(&args.id, &start)?;
+    let screen = Screen::new(global.json);
+    let exit = debate::drive(&site, &mut ready, Some(Handed { id: args.id, text }), &screen, global.json)?;
+    debate::offer_saving(&site, &ready, &Job::default(), &screen)?;
+    Ok(exit)
+}

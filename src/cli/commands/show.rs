@@ -1,0 +1,62 @@
+//! `debate show`.
+
+mod page;
+mod terminal;
+mod watch;
+
+use std::path::{Path, PathBuf};
+
+use self::page::Destination;
+use self::watch::Watched;
+use crate::artifact::Overview;
+use crate::cli::Exit;
+use crate::cli::args::Global;
+use crate::cli::ui::output;
+use crate::cli::ui::screen::Screen;
+use crate::error::{Error, Result};
+use crate::project::Options;
+use crate::run;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The artifact [default: the thread's newest]
+    path: Option<PathBuf>,
+    /// Write one self-contained web page; - for standard output [default: in your state folder]
+    #[arg(long, value_name = "PAGE")]
+    html: Option<Option<PathBuf>>,
+    /// Write the page, and keep it current until Ctrl-C
+    #[arg(long)]
+    watch: bool,
+}
+
+pub fn run(global: &Global, args: Args) -> Result<Exit> {
+    let site = global.site(Options::default())?;
+    let (screen, thread) = (Screen::new(global.json), global.thread.as_deref());
+    let page = args.html.as_ref().and_then(Option::as_deref);
+    let piped = page == Some(Path::new("-"));
+    if piped && (args.watch || global.json) {
+        return Err(Error::input("`--html -` does not go with --watch or --json", "Give the page a file name."));
+    }
+    let named = page.filter(|_| !piped).map(|path| Destination::named(&site, path)).transpose()?;
+    let or_default = |artifact: &Path| named.map_or_else(|| Destination::default_for(&site, artifact), Ok);
+    if args.watch {
+        let watched = Watched::choose(&site, args.path.as_deref(), thread, &screen)?;
+        watch::run(&site, &watched, &or_default(watched.path())?, global.json)?;
+        return Ok(Exit::Done);
+    }
+    let found = run::locate(&site, args.path.as_deref(), thread, &screen)?;
+    let (file, document) = &found;
+    if piped {
+        output::say(&page::of(&site, &site.start.join("-"), Some(&found)).render()?);
+    } else if args.html.is_some() {
+        let holder = if args.path.is_none() { site.holder(file.path())? } else { None };
+        let destination = or_default(holder.as_ref().map_or(file.path(), |thread| &thread.dir))?;
+        destination.write(&page::of(&site, destination.path(), Some(&found)))?;
+        destination.announce(global.json);
+    } else if global.json {
+        output::json(&Overview::of(document, file.shown()));
+    } else {
+        output::say_styled(&terminal::view(document, file.shown()));
+    }
+    Ok(Exit::Done)
+}

@@ -1,0 +1,119 @@
+//! Writing the page again whenever the artifact changes.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::page::{self, Destination, Found};
+use crate::artifact::html::Page;
+use crate::artifact::{self, ArtifactFile};
+use crate::cli::ui::screen::Screen;
+use crate::cli::{block_on, output};
+use crate::error::{Error, ErrorKind, Result};
+use crate::project::Site;
+use crate::run;
+use crate::text::line::Line;
+use crate::workspace::Thread;
+
+/// Polling, unlike file events, also works for a folder that is yet to be made and on network drives.
+const INTERVAL: Duration = Duration::from_millis(400);
+
+pub enum Watched {
+    Artifact(ArtifactFile),
+    /// Whichever of its debates is the newest.
+    Thread(Thread),
+}
+
+impl Watched {
+    pub fn choose(site: &Site, path: Option<&Path>, thread: Option<&str>, screen: &Screen) -> Result<Self> {
+        match path {
+            Some(path) => site.named_artifact(path).map(Self::Artifact),
+            None => site.thread(thread, screen)?.map(Self::Thread).ok_or_else(|| {
+                Error::input("there is no thread here to watch", "Give the artifact's path. It need not exist yet.")
+            }),
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Artifact(file) => file.path(),
+            Self::Thread(thread) => &thread.dir,
+        }
+    }
+
+    fn load(&self, site: &Site, screen: &Screen) -> Result<Option<Found>> {
+        match self {
+            Self::Artifact(file) => Ok(file.load()?.map(|document| (file.clone(), document))),
+            Self::Thread(thread) if artifact::in_thread(thread).is_empty() => Ok(None),
+            Self::Thread(thread) => run::locate(site, None, Some(&thread.name), screen).map(Some),
+        }
+    }
+}
+
+/// The last artifact that could be read, and what is wrong with the present one.
+#[derive(Default)]
+struct Seen {
+    found: Option<Found>,
+    trouble: Option<Error>,
+}
+
+impl Seen {
+    /// Returns whether the page has to change.
+    fn take(&mut self, loaded: Result<Option<Found>>) -> bool {
+        let trouble = match loaded {
+            Ok(Some(new)) => {
+                let same = |(file, document): &Found| file.path() == new.0.path() && document.text() == new.1.text();
+                if self.trouble.take().is_none() && self.found.as_ref().is_some_and(same) {
+                    return false;
+                }
+                output::progress(&status(&new));
+                self.found = Some(new);
+                return true;
+            }
+            Ok(None) => self.found.as_ref().map(|(file, _)| {
+                Error::input(format!("{} is gone", file.shown()), "Restore it, or start another debate.")
+            }),
+            Err(error) => Some(error),
+        };
+        let changed = trouble != self.trouble;
+        if let Some(error) = trouble.as_ref().filter(|_| changed) {
+            output::warn(&format!("{error}\n{} Still watching.", error.hint));
+        }
+        self.trouble = trouble;
+        changed
+    }
+}
+
+fn status((file, document): &Found) -> String {
+    let (debate, name) = (&document.debate, Line::new(file.shown()));
+    format!("{name}: {}: {}\n", debate.outcome_label(), debate.outcome_detail())
+}
+
+/// Ctrl-C is how a watch ends, so it is no error.
+pub fn run(site: &Site, watched: &Watched, destination: &Destination, as_json: bool) -> Result<()> {
+    let (screen, mut seen) = (Screen::new(as_json), Seen::default());
+    let write = |seen: &Seen, live| {
+        let page = page::of(site, destination.path(), seen.found.as_ref());
+        destination.write(&Page { live, trouble: seen.trouble.as_ref(), ..page })
+    };
+    let ended = block_on(async {
+        if !seen.take(watched.load(site, &screen)) {
+            output::progress("No turn is saved yet. Waiting for the first.\n");
+        }
+        write(&seen, true)?;
+        destination.announce(as_json);
+        output::progress("It updates itself until you press Ctrl-C.\n");
+        loop {
+            tokio::time::sleep(INTERVAL).await;
+            if seen.take(watched.load(site, &screen)) {
+                write(&seen, true)?;
+            }
+        }
+    });
+    match ended {
+        Err(error) if error.kind == ErrorKind::Interrupted => {
+            seen.take(watched.load(site, &screen));
+            write(&seen, false)
+        }
+        ended => ended,
+    }
+}

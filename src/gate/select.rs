@@ -1,0 +1,104 @@
+//! Which files a check looks at.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use crate::artifact::{self, Document};
+use crate::error::{Error, Result};
+use crate::project::Site;
+use crate::research::Areas;
+use crate::workspace::roots::Roots;
+
+/// Some files, and every folder that holds one of them.
+#[derive(Default)]
+pub struct Touched(HashSet<PathBuf>);
+
+impl Touched {
+    pub fn has(&self, path: &Path) -> bool {
+        self.0.contains(path)
+    }
+}
+
+impl FromIterator<PathBuf> for Touched {
+    fn from_iter<I: IntoIterator<Item = PathBuf>>(files: I) -> Self {
+        let mut all = HashSet::new();
+        for file in files {
+            let _already_known = file.ancestors().find(|place| !all.insert(place.to_path_buf()));
+        }
+        Self(all)
+    }
+}
+
+pub struct Selection {
+    /// Every artifact that may be meant, by its absolute path.
+    pub artifacts: BTreeSet<PathBuf>,
+    /// The files and folders that were named, or else the workspace.
+    named: HashSet<PathBuf>,
+    /// Named files that are no artifacts. Each stands for the debates that rest on it.
+    pub sources: Touched,
+}
+
+impl Selection {
+    pub fn new(site: &Site, paths: &[PathBuf]) -> Result<Self> {
+        let workspace = &site.workspace;
+        let (mut artifacts, mut folders, mut sources) = (BTreeSet::new(), Vec::new(), Vec::new());
+        for given in paths {
+            let path = dunce::simplified(&site.start).join(given);
+            path.symlink_metadata().map_err(|cause| Error::io("open", given.display(), &cause))?;
+            let roots = workspace.roots.with_file(&path);
+            match roots.resolve(&path) {
+                Ok(real) if real.is_dir() => folders.push(real),
+                Ok(real) if is_artifact(&roots, &real) => drop(artifacts.insert(real)),
+                Ok(real) => sources.push(real),
+                Err(refusal) if path.is_dir() || has_our_name(&path) => return Err(refusal.into()),
+                // A hook passes every changed file, those that we may not read among them.
+                Err(_) => {}
+            }
+        }
+        folders.extend(paths.is_empty().then(|| workspace.root.clone()));
+        let named: HashSet<PathBuf> = artifacts.iter().chain(&folders).cloned().collect();
+        if !folders.is_empty() || !sources.is_empty() {
+            let wanted = |path: &Path| !sources.is_empty() || path.ancestors().any(|place| named.contains(place));
+            artifacts.extend(search(site, &folders, &wanted)?);
+        }
+        Ok(Self { artifacts, named, sources: sources.into_iter().collect() })
+    }
+
+    pub fn names(&self, path: &Path) -> bool {
+        path.ancestors().any(|place| self.named.contains(place))
+    }
+}
+
+/// A thread's artifacts count even where .gitignore lists them, and so does a folder that was named.
+fn search(site: &Site, folders: &[PathBuf], wanted: &(dyn Fn(&Path) -> bool + Sync)) -> Result<Vec<PathBuf>> {
+    let workspace = &site.workspace;
+    let usual = Areas::new(&workspace.roots, None);
+    let is_hidden = |folder: &&PathBuf| !usual.dirs().any(|dir| folder.starts_with(dir)) || usual.ignores(folder);
+    let is_thread = |folder: &&PathBuf| workspace.holder(folder).is_ok_and(|thread| thread.is_some());
+    let extra: Vec<PathBuf> =
+        folders.iter().filter(|folder| !is_thread(folder) && is_hidden(folder)).cloned().collect();
+    let roots = Roots::new(&workspace.root, &extra)?;
+    let accepts = |path: &Path| is_markdown(path) && wanted(path) && is_artifact(&roots, path);
+    let mut found = Areas::new(&roots, None).walk(|| &accepts);
+    found.extend(workspace.threads()?.iter().flat_map(artifact::in_thread).filter(|path| wanted(path)));
+    Ok(found)
+}
+
+fn is_artifact(roots: &Roots, path: &Path) -> bool {
+    has_our_name(path) || roots.read(path).is_ok_and(|file| Document::is_artifact(&file.text))
+}
+
+pub fn is_markdown(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| ["md", "markdown"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+/// `debate-YYYYMMDD[-N].md` or `NAME.debate.md`. Such a file must be an artifact, however little is left of it.
+pub fn has_our_name(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let stamp = name.strip_prefix("debate-").and_then(|rest| rest.strip_suffix(".md"));
+    let stamp = stamp.map(|stamp| stamp.split_once('-').unwrap_or((stamp, "1")));
+    name.ends_with(".debate.md")
+        || stamp.is_some_and(|(day, number)| day.len() == 8 && is_number(day) && is_number(number))
+}

@@ -1,0 +1,20 @@
+//! The flags that say how to run, as opposed to what to debate.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+/// How to run. A session keeps these, so that `debate reply` needs no flags.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Options {
+    /// Each is `[ROLE=]PROVIDER[:NAME]`.
+    pub models: Vec<String>,
+    pub base_url: Option<String>,
+    pub max_cost: Option<f64>,
+    pub max_tokens: Option<u64>,
+    pub roots: Vec<PathBuf>,
+    pub no_web: bool,
+    pub no_questions: bool,
+    /// Started by a coding agent: relay if no model is set, and let the user confirm the framing.
+    pub hosted: bool,
+}

@@ -1,0 +1,145 @@
+//! The debate in progress and its file: every save of a run goes through here.
+
+use std::cell::Cell;
+
+use crate::artifact::{ArtifactFile, Document};
+use crate::engine::apply::apply;
+use crate::engine::debate::{Debate, Framing};
+use crate::engine::schedule;
+use crate::engine::turn::{Kind, Turn};
+use crate::error::{Error, Result};
+use crate::run::event::{Ending, Event, FramingView, Pending, QuestionView, Report, Waiting};
+use crate::run::session::Session;
+use crate::run::turn::context::Stage;
+use crate::run::turn::conversation::{self, Finished};
+use crate::run::turn::relay;
+
+/// The debate and its file.
+pub struct Book<'a> {
+    pub session: &'a mut Session,
+    pub file: ArtifactFile,
+    pub document: Document,
+    pub on_disk: bool,
+}
+
+impl Book<'_> {
+    pub fn debate(&self) -> Debate {
+        let mut debate = self.document.debate.clone();
+        self.session.take_up(&mut debate);
+        debate
+    }
+
+    fn save<T>(
+        &mut self,
+        mut change: impl FnMut(&mut Debate) -> Result<T>,
+        show: impl FnMut(&Document, &T),
+    ) -> Result<T> {
+        let session = &*self.session;
+        let taken_up = |debate: &mut Debate| {
+            session.take_up(debate);
+            change(debate)
+        };
+        let (document, result) = self.file.change(&self.document, taken_up, show)?;
+        (self.document, self.on_disk) = (document, true);
+        Ok(result)
+    }
+
+    pub fn edit(&mut self, mut change: impl FnMut(&mut Debate)) -> Result<()> {
+        let changed = |debate: &mut Debate| {
+            change(debate);
+            Ok(())
+        };
+        self.save(changed, |_, _| {})
+    }
+
+    fn shown(&self) -> Option<String> {
+        self.session.artifact.as_ref().filter(|_| self.on_disk).map(|_| self.file.shown().to_owned())
+    }
+
+    pub fn report(&self) -> Report {
+        let debate = self.debate();
+        Report {
+            debate_id: self.session.id.clone(),
+            artifact: self.shown(),
+            outcome: debate.outcome_name(),
+            summary: format!("{}: {}", debate.outcome_label(), debate.outcome_detail()),
+            rounds: debate.progress.rounds,
+            tokens: debate.log.spent.tokens(),
+            cost: debate.log.spent.known_dollars(),
+        }
+    }
+
+    pub fn waiting(&self, pending: Vec<Pending>, questions: Vec<QuestionView>, confirm: Option<FramingView>) -> Ending {
+        Ending::Waiting(Waiting {
+            debate_id: self.session.id.clone(),
+            artifact: self.shown(),
+            pending,
+            questions,
+            confirm,
+        })
+    }
+}
+
+/// A debate that has no file is shown `whole`.
+pub fn conclusion(document: &Document, whole: bool) -> String {
+    if whole { document.text().to_owned() } else { document.conclusion() }
+}
+
+/// The lock cannot see a run that has another state folder, nor a checkout.
+fn check_due(debate: &Debate, turn: &Turn, shown: &str) -> Result<()> {
+    if turn.kind == Kind::Recheck || schedule::remaining(debate).iter().flatten().any(|due| due.id == turn.id) {
+        return Ok(());
+    }
+    Err(Error::input(format!("something else has moved {shown} on meanwhile"), "Look at it before you run this again."))
+}
+
+/// Applies a finished turn and saves it. The user sees the result first, whatever the disk does.
+pub fn record(stage: &Stage<'_>, book: &mut Book<'_>, turn: &Turn, finished: &Finished, elapsed_ms: u64) -> Result<()> {
+    let path = book.file.shown().to_owned();
+    let change = |debate: &mut Debate| {
+        check_due(debate, turn, &path)?;
+        finished.tally.record(&mut debate.log, turn.round);
+        apply(debate, turn, &finished.spoken).map_err(|fault| conversation::unusable(turn, &fault))
+    };
+    let (shown, whole) = (Cell::new(false), book.session.artifact.is_none());
+    let show = |document: &Document, changes: &String| {
+        if shown.replace(true) {
+            return;
+        }
+        let (speaker, tokens) = (turn.speaker.to_string(), finished.tally.spent.tokens());
+        stage.frontend.event(Event::TurnFinished {
+            turn: turn.id.clone(),
+            speaker,
+            changes: changes.clone(),
+            tokens,
+            elapsed_ms,
+        });
+        let markdown = match turn.kind {
+            Kind::Recheck => document.summary_text().to_owned(),
+            _ if !document.debate.is_finished() => return,
+            _ => conclusion(document, whole),
+        };
+        stage.frontend.event(Event::Conclusion { markdown });
+    };
+    if let Some(mut framed) = (!book.on_disk).then(|| book.debate())
+        && change(&mut framed).is_ok()
+        && framed.progress.framing == Framing::Unconfirmed
+    {
+        // No file is written for a framing that the user may cancel. The journal keeps it till then.
+        book.document = book.file.preview(&framed)?;
+        show(&book.document, &String::new());
+    } else {
+        if matches!(turn.kind, Kind::Synthesis | Kind::Verdict) {
+            book.session.concluding = true;
+            // On a full disk the conclusion must still be shown, and its save names the cause.
+            let _ = book.session.save();
+        }
+        book.save(change, show)?;
+        stage.journal.forget(&turn.id);
+    }
+    book.session.finished |= turn.kind == Kind::Recheck;
+    if stage.casting.relays() {
+        relay::remove_prompts(&stage.site.workspace, &relay::pending_id(&stage.session_id, &turn.id, 0));
+    }
+    Ok(())
+}

@@ -1,0 +1,121 @@
+//! From a job and the settings to a plan.
+
+use crate::engine::plan::{AUTO_ROUNDS, DEFAULT_ROUNDS, Format, MAX_ROUNDS, Plan, Reviewer, Rounds, Side};
+use crate::engine::turn::side_label;
+use crate::error::{Error, Result};
+use crate::project::Site;
+use crate::run::start::request::Job;
+use crate::text::line::Line;
+use crate::workspace::agents::Agents;
+
+const MAX_SPECIALISTS: usize = 8;
+
+/// The format that the job names or implies.
+pub fn asked_format(job: &Job) -> Option<Format> {
+    job.format.or(match job.sides.len() {
+        0 => job.sequential.then_some(Format::Versus),
+        1 | 2 => Some(Format::Versus),
+        _ => Some(Format::Panel),
+    })
+}
+
+pub fn new_plan(site: &Site, job: &Job, format: Format) -> Result<Plan> {
+    let plan = Plan { format, sides: sides(job, format)?, ..Plan::default() };
+    let named = job.specialists.as_ref().or(site.settings.specialists.as_ref());
+    grown(site, job, plan, named)
+}
+
+/// `plan` with the job's rounds added.
+pub fn longer_plan(site: &Site, job: &Job, plan: &Plan) -> Result<Plan> {
+    let names = |sides: &[Side]| sides.iter().map(|side| side.name.as_str().to_lowercase()).collect::<Vec<_>>();
+    if !job.sides.is_empty() && names(&sides(job, plan.format)?) != names(&plan.sides) {
+        return Err(Error::input(
+            "the debate that would go on has other sides",
+            "Start another with --new, or leave out --side.",
+        ));
+    }
+    grown(site, job, plan.clone(), job.specialists.as_ref())
+}
+
+fn grown(site: &Site, job: &Job, mut plan: Plan, specialists: Option<&Vec<String>>) -> Result<Plan> {
+    let first = plan.rounds + 1;
+    let rounds = job.rounds.or(site.settings.rounds).unwrap_or(Rounds::Fixed(DEFAULT_ROUNDS));
+    plan.auto = rounds == Rounds::Auto;
+    plan.rounds += if let Rounds::Fixed(count) = rounds { count } else { AUTO_ROUNDS };
+    if plan.rounds > MAX_ROUNDS {
+        let message = format!("that makes {} rounds, and a debate has at most {MAX_ROUNDS}", plan.rounds);
+        return Err(Error::input(message, "Ask for fewer, or start another debate with --new."));
+    }
+    if job.sequential && !plan.format.has_sides() {
+        return Err(Error::input("--sequential needs a format with sides", "Add --format versus, or leave it out."));
+    }
+    plan.sequential |= job.sequential;
+    plan.fact_check |= job.fact_check;
+    plan.judge |= job.judge;
+    if let Some(names) = specialists {
+        plan.no_specialists = names.is_empty();
+        seat(site, names, first, plan.specialists.get_or_insert_default())?;
+    }
+    Ok(plan)
+}
+
+fn seat(site: &Site, names: &[String], round: u32, reviewers: &mut Vec<Reviewer>) -> Result<()> {
+    if names.len() > MAX_SPECIALISTS {
+        return Err(Error::input(format!("at most {MAX_SPECIALISTS} specialists can review at once"), "Name fewer."));
+    }
+    if names.is_empty() {
+        return Ok(());
+    }
+    let agents = Agents::discover(&site.workspace, &site.dirs);
+    for name in names {
+        let unknown = || Error::input(format!("there is no specialist named `{name}`"), "`debate agents` lists them.");
+        let name = agents.find(name).ok_or_else(unknown)?.name.clone();
+        if reviewers.iter().all(|reviewer| reviewer.name != name) {
+            reviewers.push(Reviewer { name, round });
+        }
+    }
+    Ok(())
+}
+
+fn sides(job: &Job, format: Format) -> Result<Vec<Side>> {
+    let sides: Vec<Side> = job.sides.iter().map(|side| side_from(side)).collect();
+    let labels: std::collections::HashSet<String> = sides.iter().map(|side| side_label(side).to_lowercase()).collect();
+    let hint = "Give --side twice for `versus`, or three to eight times for `panel`.";
+    match format.sides() {
+        Some(_) if sides.is_empty() && format == Format::Versus => {
+            Ok([Side::FOR, Side::AGAINST].map(Side::named).into())
+        }
+        _ if sides.is_empty() => Ok(sides),
+        Some(range) if range.contains(&sides.len()) => {
+            match labels.len() == sides.len() && sides.iter().all(|side| !side.name.is_empty()) {
+                true => Ok(sides),
+                false => Err(Error::input("each side needs a name of its own", "Give every --side a different name.")),
+            }
+        }
+        _ => Err(Error::input(format!("the `{}` format does not take {} --side", format.name(), sides.len()), hint)),
+    }
+}
+
+/// `NAME`, or `NAME: STANCE`.
+fn side_from(text: &str) -> Side {
+    let (name, stance) = text.split_once(": ").unwrap_or((text, ""));
+    Side { name: Line::new(name), stance: Line::new(stance) }
+}
+
+/// Whether `plan` has every option that the job asks for, its rounds aside.
+pub fn has_options(site: &Site, job: &Job, plan: &Plan) -> Result<bool> {
+    let asked = grown(site, job, Plan { format: plan.format, ..Plan::default() }, job.specialists.as_ref())?;
+    let seated = |asked: &Reviewer| plan.reviewers().iter().any(|seated| seated.name == asked.name);
+    Ok((job.sides.is_empty() || sides(job, plan.format)? == plan.sides)
+        && asked.reviewers().iter().all(seated)
+        && (plan.no_specialists || !asked.no_specialists)
+        && (plan.sequential || !asked.sequential)
+        && (plan.fact_check || !asked.fact_check)
+        && (plan.judge || !asked.judge))
+}
+
+/// Whether `plan` is what this job would have begun.
+pub fn is_same_job(site: &Site, job: &Job, plan: &Plan) -> Result<bool> {
+    let other_rounds = matches!(job.rounds, Some(Rounds::Fixed(count)) if count != plan.rounds);
+    Ok(!other_rounds && has_options(site, job, plan)?)
+}

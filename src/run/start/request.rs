@@ -1,0 +1,71 @@
+//! What the user asked for, from flags or from an MCP call.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use crate::engine::plan::{Format, Rounds};
+
+/// Paths are absolute.
+#[derive(Debug, Clone, Default)]
+pub struct Job {
+    pub thread: Option<String>,
+    pub proposal: Option<Given>,
+    pub context: Vec<Given>,
+    pub rounds: Option<Rounds>,
+    pub format: Option<Format>,
+    pub sides: Vec<String>,
+    pub sequential: bool,
+    pub fact_check: bool,
+    pub judge: bool,
+    /// An empty list is `--no-specialists`.
+    pub specialists: Option<Vec<String>>,
+    pub which: Which,
+    pub output: Option<PathBuf>,
+    /// Accept the framing unseen.
+    pub yes: bool,
+    /// Take no lock and write nothing.
+    pub dry_run: bool,
+}
+
+#[derive(Debug, Clone)]
+pub enum Given {
+    Text(String),
+    File(PathBuf),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Which {
+    /// The newest debate of the format that is not closed, else a new one.
+    #[default]
+    Newest,
+    New,
+    /// Go on even if the proposal has changed.
+    Continue(Option<PathBuf>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Preset {
+    Quick,
+    Deep,
+}
+
+impl Job {
+    /// A preset fills in only what the user left unsaid.
+    pub fn with_preset(mut self, preset: Option<Preset>) -> Self {
+        match preset {
+            Some(Preset::Quick) => {
+                self.rounds.get_or_insert(Rounds::Fixed(1));
+                self.specialists.get_or_insert_default();
+                self.format = self.format.or(self.sides.is_empty().then_some(Format::Versus));
+            }
+            Some(Preset::Deep) => {
+                self.rounds.get_or_insert(Rounds::Fixed(3));
+                (self.judge, self.fact_check) = (true, true);
+            }
+            None => {}
+        }
+        self
+    }
+}

@@ -1,0 +1,141 @@
+//! Everything that the turns of one run share: models, tools, journal and budget.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashSet};
+
+use crate::engine::debate::Debate;
+use crate::engine::evidence::{Mark, Source};
+use crate::engine::prompt::{self, Material, Prompt};
+use crate::engine::role::Role;
+use crate::engine::schema;
+use crate::engine::tool::ToolSpec;
+use crate::engine::turn::Turn;
+use crate::error::{Error, Result};
+use crate::model::{Exchange, ModelSpec, Request};
+use crate::project::Site;
+use crate::project::redact::Scrubber;
+use crate::research::Research;
+use crate::run::driver::Handed;
+use crate::run::event::{Event, Frontend};
+use crate::run::session::Session;
+use crate::run::turn::budget::Budget;
+use crate::run::turn::journal::Journal;
+use crate::run::turn::models::{Casting, Voice};
+use crate::run::turn::tools;
+use crate::workspace::agents::Agents;
+
+/// What it takes to word a request, with no model connected.
+pub struct Script {
+    pub agents: Agents,
+    pub research: Research,
+    brief: String,
+    roster: Vec<(String, String)>,
+}
+
+/// The form that a request takes for one model.
+#[derive(Default, Clone, Copy)]
+pub struct Form<'a> {
+    pub tools: bool,
+    pub constrained: bool,
+    /// What was wrong with the last reply.
+    pub fault: Option<&'a str>,
+}
+
+impl Script {
+    pub fn new(site: &Site, session: &Session) -> Self {
+        let agents = Agents::discover(&site.workspace, &site.dirs);
+        let roster = if session.opening.plan.no_specialists { Vec::new() } else { agents.roster(&session.brief) };
+        let research = site.research(&session.brief, session.thread_dir.clone());
+        Self { agents, research, brief: session.brief.clone(), roster }
+    }
+
+    pub fn has_specialists(&self) -> bool {
+        !self.roster.is_empty()
+    }
+
+    pub fn prompt(&self, debate: &Debate, turn: &Turn, omitted_rounds: u32) -> Prompt {
+        let role = turn.kind.role();
+        let own = turn.kind.specialist().map_or_else(|| self.agents.role_override(role), |name| self.agents.find(name));
+        let persona = own.map_or(prompt::persona(role), |agent| &agent.prompt);
+        Prompt::new(debate, turn, &Material { brief: &self.brief, roster: &self.roster, persona, omitted_rounds })
+    }
+
+    pub fn request(&self, prompt: &Prompt, exchanges: &[Exchange], form: Form<'_>) -> Request {
+        let schema = match form {
+            Form { constrained: true, .. } => Some(schema::bounded(&schema::wrapped(&prompt.schema))),
+            Form { fault: Some(_), .. } => Some(schema::wrapped(&prompt.schema)),
+            _ => None,
+        };
+        Request {
+            tools: if form.tools { self.tools() } else { Vec::new() },
+            system: prompt::RULES.to_owned(),
+            shared: prompt.shared.clone(),
+            task: prompt.task(schema.as_ref(), form.fault),
+            exchanges: exchanges.to_vec(),
+            schema,
+        }
+    }
+
+    /// The same for every role, as a prompt cache starts with them.
+    fn tools(&self) -> Vec<ToolSpec> {
+        self.research.tools().into_iter().chain(self.has_specialists().then(tools::consult_spec)).collect()
+    }
+
+    /// Lets speakers open the pages that people named, or that an earlier run fetched.
+    pub fn admit_urls(&self, debate: &Debate) {
+        debate.questions.iter().for_each(|question| self.research.observe(question.answer.as_str()));
+        for evidence in debate.evidence().filter(|evidence| evidence.mark == Mark::Found) {
+            if let Source::Page { url } = &evidence.source {
+                self.research.observe(url);
+            }
+        }
+    }
+}
+
+pub struct Stage<'a> {
+    pub site: &'a Site,
+    pub frontend: &'a dyn Frontend,
+    pub session_id: String,
+    pub script: Script,
+    pub casting: Casting,
+    pub voices: BTreeMap<ModelSpec, Voice>,
+    pub journal: Journal,
+    pub budget: Budget,
+    pub scrubber: Scrubber,
+    /// A relayed reply, until the turn that waits for it takes it.
+    pub handed: RefCell<Option<Handed>>,
+    pub warned: RefCell<HashSet<String>>,
+}
+
+impl Stage<'_> {
+    /// Connects the models of these roles, so that a wrong setting shows before any call is paid for.
+    pub async fn connect(&mut self, roles: impl Iterator<Item = Role>, consented: bool) -> Result<()> {
+        for role in roles {
+            let spec = self.casting.spec(role);
+            if !self.voices.contains_key(spec) {
+                let voice = self.casting.connect(spec, self.site, self.frontend, consented).await?;
+                self.voices.insert(spec.clone(), voice);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn voice(&self, role: Role) -> Result<&Voice> {
+        let missing = || Error::model(format!("no model is connected for the {role}"), "Run the same command again.");
+        self.voices.get(self.casting.spec(role)).ok_or_else(missing)
+    }
+
+    /// Shows a warning once in a run.
+    pub fn warn(&self, text: &str) {
+        if self.warned.borrow_mut().insert(text.to_owned()) {
+            self.frontend.event(Event::Warning { text: text.to_owned() });
+        }
+    }
+
+    /// A failure costs only the chance to replay, so the run goes on.
+    pub fn remember(&self, turn: &str, key: &str, value: &impl serde::Serialize) {
+        if let Err(cause) = self.journal.put(turn, key, value) {
+            self.warn(&format!("The journal cannot be written ({cause}). After a crash, a call may be repeated."));
+        }
+    }
+}
