@@ -8,21 +8,21 @@ use serde_json::Value;
 use crate::engine::evidence::{Citation, Mark};
 use crate::engine::reply;
 use crate::model::Request;
-use crate::project::{Options, Site};
-use crate::run::{Casting, Event, Frontend, ask_once};
+use crate::project::{Options, Project};
+use crate::run::{Event, Frontend, ModelChoice, ask_once};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 /// Asks `model` once, with the debaters' file tools if `tools`. Returns the reply and the tokens used.
 pub fn ask(workspace: &Path, model: &str, prompt: &str, tools: bool) -> Outcome<(String, u64)> {
-    let site = site(workspace, vec![model.to_owned()])?;
-    let research = site.research("", None);
+    let project = project(workspace, vec![model.to_owned()])?;
+    let research = project.research("", None);
     let tools = if tools { research.tools() } else { Vec::new() };
     let system = "You are a helpful assistant.".to_owned();
     let request =
         Request { tools, system, shared: Vec::new(), task: prompt.to_owned(), exchanges: Vec::new(), schema: None };
     block_on(async {
-        let voice = Casting::choose(&site).await?.connect(&model.parse()?, &site, &Silent, false).await?;
+        let voice = ModelChoice::choose(&project).await?.connect(&model.parse()?, &project, &Silent, false).await?;
         let answered = ask_once(&voice.model, &research, request).await?;
         Ok((answered.text, answered.tokens))
     })?
@@ -35,13 +35,13 @@ pub fn split(text: &str) -> Outcome<(String, Value)> {
 
 /// Looks a quote up just as a debate does.
 pub fn quote_is_found(workspace: &Path, brief: &str, source: &str, quote: &str) -> Outcome<bool> {
-    let research = site(workspace, Vec::new())?.research(brief, None);
+    let research = project(workspace, Vec::new())?.research(brief, None);
     let citation = Citation { source: source.to_owned(), quote: quote.to_owned() };
     Ok(block_on(research.check(&citation))?.mark == Mark::Found)
 }
 
-fn site(workspace: &Path, models: Vec<String>) -> Outcome<Site> {
-    Ok(Site::open(workspace, Options { models, no_web: true, ..Options::default() })?)
+fn project(workspace: &Path, models: Vec<String>) -> Outcome<Project> {
+    Ok(Project::open(workspace, Options { models, no_web: true, ..Options::default() })?)
 }
 
 fn block_on<T>(work: impl Future<Output = T>) -> Outcome<T> {

@@ -6,12 +6,12 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use crate::artifact::{Document, Links};
-use crate::engine::apply::{self, Spoken};
+use crate::engine::apply::{self, CheckedReply};
 use crate::engine::concern::{Moment, Phase, Severity};
 use crate::engine::conclusion::Part;
 use crate::engine::debate::{Debate, Framing, Speech};
 use crate::engine::evidence::{Evidence, Mark, Source};
-use crate::engine::ledger::Pen;
+use crate::engine::ledger::Author;
 use crate::engine::plan::{Format, MAX_ROUNDS, Plan, Side};
 use crate::engine::question::Question;
 use crate::engine::record::{NewConcern, Ruling, RulingStatus};
@@ -39,7 +39,7 @@ pub fn reply(bytes: &[u8]) {
             (citation.clone(), evidence.tidied(&str::to_owned))
         });
         let mut debate = document.debate.clone();
-        let spoken = Spoken { reply, checked: checked.collect(), consultations: Vec::new(), seen: Vec::new() };
+        let spoken = CheckedReply { reply, checked: checked.collect(), consultations: Vec::new(), seen: Vec::new() };
         assert!(apply::apply(&mut debate, turn, &spoken).is_ok());
         let saved = saved(document, &debate);
         assert_eq!(saved.debate, debate, "{}", saved.text());
@@ -129,7 +129,7 @@ fn turns(format: Format) -> Vec<(Document, Turn, Value)> {
 /// A speech that rules on every concern, raises one and asks a question.
 fn take_turn(debate: &mut Debate, round: u32) {
     let (words, speaker) = (Line::new("Plain words."), Line::new("Skeptic"));
-    let pen = Pen { moment: Moment { round, phase: Phase::Round }, actor: "the skeptic".into() };
+    let pen = Author { moment: Moment { round, phase: Phase::Round }, actor: "the skeptic".into() };
     for concern in debate.ledger.concerns.iter().map(|concern| concern.id).skip(1).collect::<Vec<_>>() {
         let (status, severity) = (RulingStatus::Resolved, Some(Severity::Minor));
         debate.ledger.rule(&pen, &Ruling { concern, status, reason: words.clone(), duplicate_of: None, severity });

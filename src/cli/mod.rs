@@ -16,7 +16,7 @@ use self::commands::{
 };
 use self::ui::output;
 use crate::error::{Error, ErrorKind, Result};
-use crate::project::{Options, Site};
+use crate::project::{Options, Project};
 
 /// How a command ended, when it did not fail.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -79,9 +79,9 @@ impl Global {
     }
 
     /// `options` gets the `--root` folders.
-    fn site(&self, options: Options) -> Result<Site> {
+    fn project(&self, options: Options) -> Result<Project> {
         let start = self.start()?;
-        Site::open(&start, Options { roots: self.roots.iter().map(|root| start.join(root)).collect(), ..options })
+        Project::open(&start, Options { roots: self.roots.iter().map(|root| start.join(root)).collect(), ..options })
     }
 }
 

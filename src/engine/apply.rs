@@ -19,7 +19,7 @@ use crate::text::prose::Prose;
 
 /// A reply with everything that the driver found out about it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Spoken {
+pub struct CheckedReply {
     pub reply: Reply,
     /// What looking up each quote showed.
     pub checked: Vec<(Citation, Evidence)>,
@@ -32,10 +32,10 @@ pub struct Spoken {
 pub struct Consultation {
     pub specialist: String,
     pub question: Line,
-    pub spoken: Spoken,
+    pub spoken: CheckedReply,
 }
 
-impl Spoken {
+impl CheckedReply {
     pub fn seen(debate: &Debate) -> Vec<(ConcernId, usize)> {
         debate.ledger.concerns.iter().map(|concern| (concern.id, concern.history.len())).collect()
     }
@@ -47,7 +47,7 @@ impl Spoken {
 }
 
 /// Returns a line on what changed.
-pub fn apply(debate: &mut Debate, turn: &Turn, spoken: &Spoken) -> Result<String, BadReply> {
+pub fn apply(debate: &mut Debate, turn: &Turn, spoken: &CheckedReply) -> Result<String, BadReply> {
     let mut effects = Vec::new();
     for (index, asked) in spoken.consultations.iter().enumerate() {
         let child = turn.consultation(index + 1, &asked.specialist, asked.question.clone());
@@ -131,7 +131,7 @@ fn brought_news(debate: &Debate, round: u32) -> bool {
         || cited.any(|evidence| evidence.mark != Mark::NotFound && !known.contains(&*evidence.quote))
 }
 
-fn take(debate: &mut Debate, turn: &Turn, spoken: &Spoken) -> Result<String, BadReply> {
+fn take(debate: &mut Debate, turn: &Turn, spoken: &CheckedReply) -> Result<String, BadReply> {
     let mut effect = Effect::default();
     match spoken.reply.record(&turn.kind)? {
         Record::Framing(record) => frame(debate, turn, record),
@@ -177,12 +177,12 @@ fn frame(debate: &mut Debate, turn: &Turn, record: FramingRecord) {
     debate.progress.framing = Framing::Unconfirmed;
 }
 
-fn make_points(debate: &mut Debate, turn: &Turn, spoken: &Spoken, points: Points, effect: &mut Effect) {
-    let pen = turn.pen();
+fn make_points(debate: &mut Debate, turn: &Turn, spoken: &CheckedReply, points: Points, effect: &mut Effect) {
+    let author = turn.author();
     rule(debate, turn, spoken, &points.rulings, effect);
     for concern in points.concerns {
         let (severity, evidence) = (concern.severity, spoken.evidence(&concern.evidence));
-        let id = debate.ledger.raise(&pen, concern, evidence);
+        let id = debate.ledger.raise(&author, concern, evidence);
         effect.add("raised", format!("{id} ({severity})"));
     }
     let mut changes = Vec::new();
@@ -190,7 +190,7 @@ fn make_points(debate: &mut Debate, turn: &Turn, spoken: &Spoken, points: Points
         let mut met = change.concerns;
         met.sort();
         met.dedup();
-        met.retain(|id| debate.ledger.offer_change(&pen, *id, &change.change));
+        met.retain(|id| debate.ledger.offer_change(&author, *id, &change.change));
         met.iter().for_each(|id| effect.add("changes offered for", id.to_string()));
         changes.extend(met.is_empty().then_some(change.change));
     }
@@ -208,7 +208,7 @@ fn make_points(debate: &mut Debate, turn: &Turn, spoken: &Spoken, points: Points
     debate.speeches.push(Speech { round: turn.round, speaker: turn.speaker.clone(), prose, effect, changes, evidence });
 }
 
-fn rule(debate: &mut Debate, turn: &Turn, spoken: &Spoken, rulings: &[Ruling], effect: &mut Effect) {
+fn rule(debate: &mut Debate, turn: &Turn, spoken: &CheckedReply, rulings: &[Ruling], effect: &mut Effect) {
     for ruling in rulings {
         let seen = spoken.seen.iter().find(|(id, _)| *id == ruling.concern).map_or(0, |(_, length)| *length);
         let Some(concern) = debate.ledger.get(ruling.concern) else { continue };
@@ -216,7 +216,7 @@ fn rule(debate: &mut Debate, turn: &Turn, spoken: &Spoken, rulings: &[Ruling], e
         if concern.history.iter().skip(seen).any(|entry| entry.by_person() && entry.act != Act::Raised) {
             continue;
         }
-        match debate.ledger.rule(&turn.pen(), ruling) {
+        match debate.ledger.rule(&turn.author(), ruling) {
             Some(Status::Duplicate(original)) => effect.add("merged", format!("{} into {original}", ruling.concern)),
             Some(Status::Open) => effect.add("kept open", ruling.concern.to_string()),
             Some(status) => effect.add(status.name(), ruling.concern.to_string()),

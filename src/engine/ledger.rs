@@ -14,12 +14,12 @@ pub struct Ledger {
 }
 
 /// Who is writing in the ledger, and when.
-pub struct Pen {
+pub struct Author {
     pub moment: Moment,
     pub actor: String,
 }
 
-impl Pen {
+impl Author {
     pub fn entry(&self, act: Act, severity: Option<Severity>, reason: Line) -> Entry {
         Entry { moment: self.moment, actor: self.actor.clone(), act, severity, reason }
     }
@@ -51,7 +51,7 @@ impl Ledger {
         self.concerns.iter().filter(matches).count()
     }
 
-    pub fn raise(&mut self, pen: &Pen, new: NewConcern, evidence: Vec<Evidence>) -> ConcernId {
+    pub fn raise(&mut self, author: &Author, new: NewConcern, evidence: Vec<Evidence>) -> ConcernId {
         let id = self.next_id();
         self.concerns.push(Concern {
             id,
@@ -60,18 +60,18 @@ impl Ledger {
             settled_when: new.settled_when,
             evidence,
             remarks: Prose::default(),
-            history: vec![pen.entry(Act::Raised, Some(new.severity), Line::default())],
+            history: vec![author.entry(Act::Raised, Some(new.severity), Line::default())],
         });
         id
     }
 
-    pub fn offer_change(&mut self, pen: &Pen, id: ConcernId, change: &Line) -> bool {
+    pub fn offer_change(&mut self, author: &Author, id: ConcernId, change: &Line) -> bool {
         self.get(id).is_some_and(Concern::stands)
-            && self.append(id, pen.entry(Act::ChangeOffered, None, change.clone()))
+            && self.append(id, author.entry(Act::ChangeOffered, None, change.clone()))
     }
 
     /// Records a model's ruling, or as much of it as the rules allow. Returns the status given.
-    pub fn rule(&mut self, pen: &Pen, ruling: &Ruling) -> Option<Status> {
+    pub fn rule(&mut self, author: &Author, ruling: &Ruling) -> Option<Status> {
         let concern = self.get(ruling.concern).filter(|concern| !concern.settled_by_person())?;
         let regraded =
             ruling.severity.filter(|severity| *severity != concern.severity() && !concern.graded_by_person());
@@ -90,16 +90,16 @@ impl Ledger {
             },
         };
         if let Status::Duplicate(target) = status {
-            self.take_severity(pen, target, ruling.concern, severity);
+            self.take_severity(author, target, ruling.concern, severity);
         }
-        self.append(ruling.concern, pen.entry(Act::Ruled(status), regraded, reason)).then_some(status)
+        self.append(ruling.concern, author.entry(Act::Ruled(status), regraded, reason)).then_some(status)
     }
 
     /// Makes `target` at least as severe as its duplicate.
-    pub fn take_severity(&mut self, pen: &Pen, target: ConcernId, duplicate: ConcernId, severity: Severity) {
+    pub fn take_severity(&mut self, author: &Author, target: ConcernId, duplicate: ConcernId, severity: Severity) {
         if self.get(target).is_some_and(|target| severity < target.severity()) {
             let reason = Line::new(&format!("it takes the severity of its duplicate, {duplicate}."));
-            self.append(target, pen.entry(Act::Regraded, Some(severity), reason));
+            self.append(target, author.entry(Act::Regraded, Some(severity), reason));
         }
     }
 

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::apply::{self, Consultation, Spoken};
+use super::apply::{self, CheckedReply, Consultation};
 use super::debate::Debate;
 use super::evidence::{Evidence, Mark, Source};
 use super::plan::{Format, Plan, Side};
@@ -67,7 +67,7 @@ pub fn advance(debate: &mut Debate, rng: &mut Rng) -> bool {
     true
 }
 
-fn spoken(debate: &Debate, turn: &Turn, rng: &mut Rng) -> Spoken {
+fn spoken(debate: &Debate, turn: &Turn, rng: &mut Rng) -> CheckedReply {
     let schema = schema::record(debate, turn, &["architect", "SE: *Odd* (name)", "skeptic"]);
     let mut replies =
         std::iter::repeat_with(|| json!({"prose": hostile(rng), "record": instance(&schema, rng)}).to_string());
@@ -75,7 +75,7 @@ fn spoken(debate: &Debate, turn: &Turn, rng: &mut Rng) -> Spoken {
     let record = reply.record(&turn.kind).unwrap();
     let checked =
         record.citations().into_iter().map(|citation| (citation.clone(), evidence(&citation.quote, rng))).collect();
-    Spoken { reply, checked, consultations: Vec::new(), seen: Spoken::seen(debate) }
+    CheckedReply { reply, checked, consultations: Vec::new(), seen: CheckedReply::seen(debate) }
 }
 
 fn evidence(quote: &str, rng: &mut Rng) -> Evidence {

@@ -1,9 +1,9 @@
 use serde_json::{Value, json};
 
-use super::apply::{Spoken, apply, confirm};
+use super::apply::{CheckedReply, apply, confirm};
 use super::concern::{Act, ConcernId, Moment, PERSON, Phase, Severity, Status};
 use super::debate::Debate;
-use super::ledger::Pen;
+use super::ledger::Author;
 use super::outcome::Outcome;
 use super::plan::{Plan, Reviewer};
 use super::question::asked_in;
@@ -27,12 +27,12 @@ fn next_turn(debate: &Debate) -> Turn {
     }
 }
 
-fn spoken(debate: &Debate, turn: &Turn, fields: Value) -> Spoken {
+fn spoken(debate: &Debate, turn: &Turn, fields: Value) -> CheckedReply {
     let mut record = json!({"changes": [], "concerns": [], "rulings": [], "priority": [], "refined_proposal": "R", "strengths": [], "next_steps": []});
     record.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
     let text = format!("Prose.\n```json\n{record}\n```");
     let reply = Reply::parse(&text, &turn.kind, &schema::record(debate, turn, &[]), &str::to_owned).unwrap();
-    Spoken { reply, checked: Vec::new(), consultations: Vec::new(), seen: Spoken::seen(debate) }
+    CheckedReply { reply, checked: Vec::new(), consultations: Vec::new(), seen: CheckedReply::seen(debate) }
 }
 
 fn speak(debate: &mut Debate, fields: Value) -> String {
@@ -98,7 +98,7 @@ fn what_a_person_changes_during_a_turn_stands() {
         let mut debate = with_concerns(&["blocker"]);
         let turn = next_turn(&debate);
         let late = spoken(&debate, &turn, json!({"rulings": [ruling("C1", "resolved", None)]}));
-        let person = Pen { moment: Moment { round: 1, phase: Phase::Edit }, actor: PERSON.into() };
+        let person = Author { moment: Moment { round: 1, phase: Phase::Edit }, actor: PERSON.into() };
         debate.ledger.concerns[0].history.push(person.entry(Act::Ruled(status), None, Line::new("Ours to say.")));
         apply(&mut debate, &turn, &late).unwrap();
         assert_eq!(debate.ledger.get(ConcernId(1)).unwrap().status(), status);

@@ -1,7 +1,7 @@
 //! A turn: who speaks, to what end, and what they may see.
 
 use super::concern::{Moment, Phase};
-use super::ledger::Pen;
+use super::ledger::Author;
 use super::plan::Side;
 use super::role::Role;
 use crate::text::line::{Line, capitalised};
@@ -105,13 +105,13 @@ impl Turn {
         }
     }
 
-    pub fn pen(&self) -> Pen {
+    pub fn author(&self) -> Author {
         let phase = match self.kind {
             Kind::Recheck => Phase::Recheck,
             _ if self.kind.is_speech() => Phase::Round,
             _ => Phase::Conclusion,
         };
-        Pen { moment: Moment { round: self.round, phase }, actor: actor(&self.speaker) }
+        Author { moment: Moment { round: self.round, phase }, actor: actor(&self.speaker) }
     }
 }
 

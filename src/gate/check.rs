@@ -16,7 +16,7 @@ use crate::artifact::{Document, Lines, Problem};
 use crate::engine::debate::{Debate, Origin};
 use crate::engine::plan::FailOn;
 use crate::error::{Error, Result};
-use crate::project::Site;
+use crate::project::Project;
 use crate::workspace::{ThreadChoice, Workspace};
 
 const SETTINGS_FILE: &str = "debate.toml";
@@ -30,29 +30,29 @@ pub struct Request {
     pub fail_on: Option<FailOn>,
 }
 
-pub fn check(site: &Site, request: &Request) -> Result<Report> {
+pub fn check(project: &Project, request: &Request) -> Result<Report> {
     let mut paths = request.paths.clone();
     if request.thread.is_some()
-        && let ThreadChoice::One(thread) = site.workspace.choose_thread(request.thread.as_deref(), &site.start)?
+        && let ThreadChoice::One(thread) = project.workspace.choose_thread(request.thread.as_deref(), &project.start)?
     {
         paths.push(thread.dir);
     }
-    let mut selection = Selection::new(site, &paths)?;
-    let branch = request.base.as_deref().map(|base| Branch::against(&site.workspace.root, base)).transpose()?;
+    let mut selection = Selection::new(project, &paths)?;
+    let branch = request.base.as_deref().map(|base| Branch::against(&project.workspace.root, base)).transpose()?;
     // What was an artifact at the base is one still, whatever has been cut out of it.
     let kept = branch.iter().flat_map(|branch| branch.earlier.keys());
     let kept: Vec<PathBuf> =
         kept.filter(|path| selection.names(path) && path.symlink_metadata().is_ok()).cloned().collect();
     selection.artifacts.extend(kept);
     let mut checker = Checker {
-        site,
+        project,
         selection: &selection,
         fail_on: request.fail_on,
         branch,
         places: HashMap::new(),
         findings: Vec::new(),
     };
-    checker.open(&site.workspace.root)?;
+    checker.open(&project.workspace.root)?;
     let mut artifacts = Vec::new();
     for path in &selection.artifacts {
         artifacts.extend(checker.artifact(path)?);
@@ -62,7 +62,7 @@ pub fn check(site: &Site, request: &Request) -> Result<Report> {
 }
 
 struct Checker<'a> {
-    site: &'a Site,
+    project: &'a Project,
     selection: &'a Selection,
     fail_on: Option<FailOn>,
     branch: Option<Branch>,
@@ -76,7 +76,7 @@ impl Checker<'_> {
         let root = self.workspace_of(path);
         self.open(&root)?;
         let Some(place) = self.places.get_mut(&root) else { return Ok(None) };
-        let file = File::new(&self.site.start, path);
+        let file = File::new(&self.project.start, path);
         let read = read(place, path);
         let mut reach_of = |touched: &Touched| match &read {
             Ok(document) => place.reach(touched, path, &document.debate),
@@ -101,7 +101,7 @@ impl Checker<'_> {
             }
             (Ok(document), Reach::Whole) => {
                 let changes =
-                    self.branch.as_mut().map(|branch| compare(branch, &self.site.start, path, &document.debate));
+                    self.branch.as_mut().map(|branch| compare(branch, &self.project.start, path, &document.debate));
                 Some(review(place, file, &document, changes.unwrap_or_default()))
             }
         })
@@ -109,7 +109,7 @@ impl Checker<'_> {
 
     /// The workspace that `debate` would find from the artifact's own folder.
     fn workspace_of(&self, path: &Path) -> PathBuf {
-        let ours = &self.site.workspace;
+        let ours = &self.project.workspace;
         let is_ours = ours.holder(path).is_ok_and(|thread| thread.is_some());
         let found = path.parent().filter(|_| !is_ours).and_then(|folder| Workspace::find(folder, &[]).ok());
         let is_marked = |root: &PathBuf| root.join("threads").is_dir() || root.join(".git").exists();
@@ -118,11 +118,11 @@ impl Checker<'_> {
 
     fn open(&mut self, root: &Path) -> Result<()> {
         let Entry::Vacant(vacant) = self.places.entry(root.to_owned()) else { return Ok(()) };
-        let settings = File::new(&self.site.start, &root.join(SETTINGS_FILE));
-        let site = Site::open(root, self.site.options.clone())
+        let settings = File::new(&self.project.start, &root.join(SETTINGS_FILE));
+        let project = Project::open(root, self.project.options.clone())
             .map_err(|error| Error { message: error.message.replacen(SETTINGS_FILE, &settings.path, 1), ..error })?;
-        let by_variable = site.settings.origins().iter().any(|(_, _, source)| source == "DEBATE_FAIL_ON");
-        let mut fail_on = self.fail_on.or(site.settings.fail_on).unwrap_or_default();
+        let by_variable = project.settings.origins().iter().any(|(_, _, source)| source == "DEBATE_FAIL_ON");
+        let mut fail_on = self.fail_on.or(project.settings.fail_on).unwrap_or_default();
         // A branch may raise the bar for itself, but it lowers it only for the branches that come after.
         if let Some(branch) = self.branch.as_mut().filter(|branch| branch.touched.has(&settings.absolute))
             && self.fail_on.is_none()
@@ -137,7 +137,7 @@ impl Checker<'_> {
                 fail_on = earlier;
             }
         }
-        vacant.insert(Place::new(site, fail_on));
+        vacant.insert(Place::new(project, fail_on));
         Ok(())
     }
 
@@ -145,7 +145,7 @@ impl Checker<'_> {
         let Some(branch) = &self.branch else { return };
         let is_deleted = |path: &Path| self.selection.names(path) && path.symlink_metadata().is_err();
         for (path, debate) in branch.earlier.iter().filter(|(path, _)| is_deleted(path)) {
-            let file = File::new(&self.site.start, path);
+            let file = File::new(&self.project.start, path);
             let (level, state) = match debate {
                 Some(debate) if debate.closed.is_some() => (Level::Note, ", which was closed".into()),
                 debate => (Level::Warning, debate.as_ref().map(with_standing).unwrap_or_default()),
@@ -179,7 +179,7 @@ enum Unreadable {
 }
 
 fn read(place: &Place, path: &Path) -> Result<Document, Unreadable> {
-    let text = place.site.workspace.roots.with_file(path).read(path).map_err(|refusal| {
+    let text = place.project.workspace.roots.with_file(path).read(path).map_err(|refusal| {
         let Error { message, hint, .. } = refusal.into();
         Unreadable::Damaged(vec![Problem { line: 1, message, hint }])
     })?;
@@ -202,7 +202,7 @@ impl Unreadable {
 }
 
 fn why_skipped(place: &Place, path: &Path, debate: &Debate) -> Option<String> {
-    let inner = path.strip_prefix(&place.site.workspace.root).unwrap_or(path);
+    let inner = path.strip_prefix(&place.project.workspace.root).unwrap_or(path);
     let is_archived = debate.subject.origin == Origin::Holder
         && inner.iter().any(|folder| folder == "archive")
         && place.holder(path).is_none();

@@ -10,7 +10,7 @@ use crate::engine::debate::{Debate, Origin};
 use crate::engine::evidence::{Evidence, Mark, Source};
 use crate::engine::plan::FailOn;
 use crate::error::Result;
-use crate::project::Site;
+use crate::project::Project;
 use crate::project::subject::current_brief;
 use crate::research::find_quote;
 use crate::workspace::Thread;
@@ -18,7 +18,7 @@ use crate::workspace::brief::Brief;
 use crate::workspace::roots::Refusal;
 
 pub struct Place {
-    pub site: Site,
+    pub project: Project,
     pub fail_on: FailOn,
     /// By the thread's folder, or the proposal's file.
     proposals: HashMap<PathBuf, Rc<Result<Proposal>>>,
@@ -43,26 +43,26 @@ pub enum Reach {
 }
 
 impl Place {
-    pub fn new(site: Site, fail_on: FailOn) -> Self {
-        Self { site, fail_on, proposals: HashMap::new(), newest: HashMap::new(), lost: HashMap::new() }
+    pub fn new(project: Project, fail_on: FailOn) -> Self {
+        Self { project, fail_on, proposals: HashMap::new(), newest: HashMap::new(), lost: HashMap::new() }
     }
 
     pub fn holder(&self, path: &Path) -> Option<Thread> {
-        self.site.holder(path).ok().flatten()
+        self.project.holder(path).ok().flatten()
     }
 
     pub fn proposal(&mut self, path: &Path, debate: &Debate) -> Rc<Result<Proposal>> {
         let thread = self.thread_debated(path, debate);
         let key = match (&thread, &debate.subject.origin) {
             (Some(thread), _) => thread.dir.clone(),
-            (None, Origin::File(file)) => self.site.workspace.root.join(file),
+            (None, Origin::File(file)) => self.project.workspace.root.join(file),
             (None, Origin::Thread(name)) => name.into(),
             (None, _) => path.to_owned(),
         };
         let read = || {
             let brief = match &thread {
-                Some(thread) => Brief::from_thread(&self.site.workspace, thread),
-                None => current_brief(&self.site, path, debate),
+                Some(thread) => Brief::from_thread(&self.project.workspace, thread),
+                None => current_brief(&self.project, path, debate),
             };
             Rc::new(brief.map(|brief| Proposal { fingerprint: brief.fingerprint, sources: brief.sources }))
         };
@@ -82,7 +82,7 @@ impl Place {
     /// Whether a quote that was once found in a file is no longer there.
     pub fn has_lost(&mut self, evidence: &Evidence) -> bool {
         let (Source::File { path, .. }, Mark::Found) = (&evidence.source, &evidence.mark) else { return false };
-        let look = || match self.site.workspace.roots.read(Path::new(path)) {
+        let look = || match self.project.workspace.roots.read(Path::new(path)) {
             // A key was taken out of the quote after it had been found.
             Ok(file) => !evidence.quote.contains("[key") && find_quote(&file.text, &evidence.quote).is_none(),
             Err(Refusal::NotFound(_)) => true,
@@ -92,7 +92,7 @@ impl Place {
     }
 
     pub fn reach(&mut self, touched: &Touched, path: &Path, debate: &Debate) -> Reach {
-        let root = self.site.workspace.root.clone();
+        let root = self.project.workspace.root.clone();
         let is_touched = |source: &String| touched.has(&joined(&root, source));
         if touched.has(path) || debate.subject.sources.iter().any(is_touched) {
             return Reach::Whole;
@@ -120,7 +120,7 @@ impl Place {
     fn thread_debated(&self, path: &Path, debate: &Debate) -> Option<Thread> {
         match &debate.subject.origin {
             Origin::Holder => self.holder(path),
-            Origin::Thread(name) => self.site.workspace.thread(name).ok().flatten(),
+            Origin::Thread(name) => self.project.workspace.thread(name).ok().flatten(),
             Origin::File(_) | Origin::Typed => None,
         }
     }

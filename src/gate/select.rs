@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::artifact::{self, Document};
 use crate::error::{Error, Result};
-use crate::project::Site;
+use crate::project::Project;
 use crate::research::Areas;
 use crate::workspace::roots::Roots;
 
@@ -39,11 +39,11 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn new(site: &Site, paths: &[PathBuf]) -> Result<Self> {
-        let workspace = &site.workspace;
+    pub fn new(project: &Project, paths: &[PathBuf]) -> Result<Self> {
+        let workspace = &project.workspace;
         let (mut artifacts, mut folders, mut sources) = (BTreeSet::new(), Vec::new(), Vec::new());
         for given in paths {
-            let path = dunce::simplified(&site.start).join(given);
+            let path = dunce::simplified(&project.start).join(given);
             path.symlink_metadata().map_err(|cause| Error::io("open", given.display(), &cause))?;
             let roots = workspace.roots.with_file(&path);
             match roots.resolve(&path) {
@@ -59,7 +59,7 @@ impl Selection {
         let named: HashSet<PathBuf> = artifacts.iter().chain(&folders).cloned().collect();
         if !folders.is_empty() || !sources.is_empty() {
             let wanted = |path: &Path| !sources.is_empty() || path.ancestors().any(|place| named.contains(place));
-            artifacts.extend(search(site, &folders, &wanted)?);
+            artifacts.extend(search(project, &folders, &wanted)?);
         }
         Ok(Self { artifacts, named, sources: sources.into_iter().collect() })
     }
@@ -70,8 +70,8 @@ impl Selection {
 }
 
 /// A thread's artifacts count even where .gitignore lists them, and so does a folder that was named.
-fn search(site: &Site, folders: &[PathBuf], wanted: &(dyn Fn(&Path) -> bool + Sync)) -> Result<Vec<PathBuf>> {
-    let workspace = &site.workspace;
+fn search(project: &Project, folders: &[PathBuf], wanted: &(dyn Fn(&Path) -> bool + Sync)) -> Result<Vec<PathBuf>> {
+    let workspace = &project.workspace;
     let usual = Areas::new(&workspace.roots, None);
     let is_hidden = |folder: &&PathBuf| !usual.dirs().any(|dir| folder.starts_with(dir)) || usual.ignores(folder);
     let is_thread = |folder: &&PathBuf| workspace.holder(folder).is_ok_and(|thread| thread.is_some());

@@ -6,8 +6,8 @@ use super::report::File;
 use crate::artifact::{self, ArtifactFile, Document};
 use crate::engine::debate::{Debate, Origin};
 use crate::error::{Error, Result};
-use crate::project::Site;
-use crate::project::redact::Scrubber;
+use crate::project::Project;
+use crate::project::redact::Redactor;
 use crate::project::subject::current_brief;
 use crate::text::line::{Line, joined};
 
@@ -25,25 +25,25 @@ pub struct Refresh {
 
 /// `moved_to` is the new, absolute place of a proposal that was given as a file.
 pub fn refresh(
-    site: &Site,
+    project: &Project,
     file: &ArtifactFile,
     still_applies: Option<&str>,
     moved_to: Option<&Path>,
 ) -> Result<Refresh> {
     let reason =
-        still_applies.map(|text| reason(site, text, "debate refresh PATH --still-applies REASON")).transpose()?;
+        still_applies.map(|text| reason(project, text, "debate refresh PATH --still-applies REASON")).transpose()?;
     let before = file.require()?;
     // Its summary would read "Proceed", whatever its text says.
     if !before.has_closing_comment() && before.summary_text().is_empty() && before.debate.ledger.concerns.is_empty() {
         return Err(Error::input(
             format!("{} has no ledger to work a summary out from", file.shown()),
-            format!("Run `debate 1 --continue {}` to give it one.", File::new(&site.start, file.path()).argument()),
+            format!("Run `debate 1 --continue {}` to give it one.", File::new(&project.start, file.path()).argument()),
         ));
     }
     let (document, waived) = file.edit(|debate| {
-        moved_to.map(|path| follow(site, debate, path)).transpose()?;
+        moved_to.map(|path| follow(project, debate, path)).transpose()?;
         let Some(reason) = &reason else { return Ok(false) };
-        let now = Some(current_brief(site, file.path(), debate)?.fingerprint);
+        let now = Some(current_brief(project, file.path(), debate)?.fingerprint);
         let changed = std::mem::replace(&mut debate.subject.fingerprint, now.clone()) != now;
         if changed {
             debate.log.note(&format!(
@@ -54,17 +54,17 @@ pub fn refresh(
         Ok(changed)
     })?;
     let differs = |debated: &String| {
-        current_brief(site, file.path(), &document.debate).is_ok_and(|brief| brief.fingerprint != *debated)
+        current_brief(project, file.path(), &document.debate).is_ok_and(|brief| brief.fingerprint != *debated)
     };
     let stale = document.debate.closed.is_none() && document.debate.subject.fingerprint.as_ref().is_some_and(differs);
     Ok(Refresh { rewritten: document.text() != before.text(), document, waived, stale })
 }
 
-fn follow(site: &Site, debate: &mut Debate, path: &Path) -> Result<()> {
+fn follow(project: &Project, debate: &mut Debate, path: &Path) -> Result<()> {
     let Origin::File(old) = &mut debate.subject.origin else {
         return Err(Error::input("this debate's proposal was not given as a file", "Leave out --file."));
     };
-    let roots = &site.workspace.roots;
+    let roots = &project.workspace.roots;
     roots.read(path)?;
     let new = roots.relative(path);
     debate.subject.sources.iter_mut().filter(|source| *source == old).for_each(|source| source.clone_from(&new));
@@ -72,8 +72,8 @@ fn follow(site: &Site, debate: &mut Debate, path: &Path) -> Result<()> {
     Ok(())
 }
 
-pub fn close(site: &Site, file: &ArtifactFile, why: &str) -> Result<Document> {
-    let reason = reason(site, why, "debate close REASON PATH")?;
+pub fn close(project: &Project, file: &ArtifactFile, why: &str) -> Result<Document> {
+    let reason = reason(project, why, "debate close REASON PATH")?;
     let (document, ()) = file.edit(|debate| match &debate.closed {
         Some(earlier) if *earlier != reason => Err(Error::input(
             format!("{} is closed already: {earlier}", file.shown()),
@@ -88,11 +88,11 @@ pub fn close(site: &Site, file: &ArtifactFile, why: &str) -> Result<Document> {
 }
 
 /// Fails if the thread has other debates that a command with no path could mean.
-pub fn only_open(site: &Site, file: &ArtifactFile, usage: &str) -> Result<()> {
-    let paths = site.holder(file.path())?.map(|thread| artifact::in_thread(&thread)).unwrap_or_default();
-    let is_open = |path: &Path| site.artifact(path).require().is_ok_and(|document| document.debate.closed.is_none());
+pub fn only_open(project: &Project, file: &ArtifactFile, usage: &str) -> Result<()> {
+    let paths = project.holder(file.path())?.map(|thread| artifact::in_thread(&thread)).unwrap_or_default();
+    let is_open = |path: &Path| project.artifact(path).require().is_ok_and(|document| document.debate.closed.is_none());
     let open: Vec<String> =
-        paths.iter().filter(|path| is_open(path)).map(|path| File::new(&site.start, path).path).collect();
+        paths.iter().filter(|path| is_open(path)).map(|path| File::new(&project.start, path).path).collect();
     match open.len() {
         0 | 1 => Ok(()),
         count => Err(Error::input(
@@ -102,13 +102,13 @@ pub fn only_open(site: &Site, file: &ArtifactFile, usage: &str) -> Result<()> {
     }
 }
 
-fn reason(site: &Site, text: &str, usage: &str) -> Result<Line> {
+fn reason(project: &Project, text: &str, usage: &str) -> Result<Line> {
     let hint = format!("Say why in a few words, in quotes: `{usage}`.");
     if !text.contains(char::is_alphanumeric) {
         return Err(Error::input("the reason is empty", hint));
     }
-    if text.ends_with(".md") && site.start.join(text).is_file() {
+    if text.ends_with(".md") && project.start.join(text).is_file() {
         return Err(Error::input(format!("{text} is a file, not a reason"), hint));
     }
-    Ok(Line::new(&Scrubber::new(site).clean(text)))
+    Ok(Line::new(&Redactor::new(project).clean(text)))
 }

@@ -1,6 +1,6 @@
 //! The MCP server on standard input and output: a debate is a handle and short calls.
 
-mod desk;
+mod dispatcher;
 mod status;
 mod tools;
 mod work;
@@ -16,7 +16,7 @@ use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::json;
 
-use self::desk::{Desk, Failure};
+use self::dispatcher::{Dispatcher, Failure};
 use self::tools::Call;
 use crate::error::{Error, Result};
 use crate::project::Options;
@@ -45,14 +45,14 @@ pub async fn serve(setup: Setup) -> Result<()> {
     let failed = |cause: &dyn std::fmt::Display| {
         Error::input(format!("the MCP connection failed: {cause}"), "Start `debate mcp` from an MCP client.")
     };
-    match Server(Desk::new(setup)).serve(rmcp::transport::stdio()).await {
+    match Server(Dispatcher::new(setup)).serve(rmcp::transport::stdio()).await {
         Ok(service) => service.waiting().await.map(drop).map_err(|cause| failed(&cause)),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(cause) => Err(failed(&cause)),
     }
 }
 
-struct Server(Desk);
+struct Server(Dispatcher);
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::engine::debate::Debate;
 use crate::error::Result;
-use crate::project::Site;
+use crate::project::Project;
 use crate::run::{Ending, Event, FramingView, Pending, QuestionView, Report, Session, Waiting};
 
 #[derive(Debug, Default, Serialize)]
@@ -80,8 +80,8 @@ impl Status {
         Self { status: State::Ready, said: said(debate, round..=round), ..Self::running(&session.id, next) }
     }
 
-    pub fn after(site: &Site, session: &Session, ending: Ending) -> Result<Self> {
-        let (debate, first_unseen) = (session.debate(site)?, session.rounds_reported() + 1);
+    pub fn after(project: &Project, session: &Session, ending: Ending) -> Result<Self> {
+        let (debate, first_unseen) = (session.debate(project)?, session.rounds_reported() + 1);
         let with = |status, next| Self { status, ..Self::running(&session.id, next) };
         // The command line may have run further than the caller has asked.
         let last = session.hold_after.filter(|_| !session.finished).unwrap_or(u32::MAX).min(debate.progress.rounds);
@@ -101,7 +101,7 @@ impl Status {
                 with(State::Ready, "The rounds are complete. Tell the user what changed. Then call debate_verdict."),
             ),
             Ending::Done(report) => {
-                let document = session.file(site)?.require()?;
+                let document = session.file(project)?.require()?;
                 let (conclusion, next) = match report.artifact {
                     Some(_) => (document.conclusion(), "Show the user the conclusion and the artifact's path."),
                     None => {

@@ -13,9 +13,9 @@ use crate::engine::conclusion::{CallersRuling, Winner, write_callers_ruling};
 use crate::engine::debate::{Debate, Framing};
 use crate::engine::plan::{Format, Plan, Rounds};
 use crate::error::{Error, Result};
-use crate::project::Site;
-use crate::project::redact::Scrubber;
-use crate::run::{self, Event, Frontend, Given, Handed, Job, Ready, Session, Which};
+use crate::project::Project;
+use crate::project::redact::Redactor;
+use crate::run::{self, Event, Frontend, Given, Job, LockedSession, RelayedReply, Session, Which};
 use crate::text::line::{Line, counted, joined};
 
 pub struct Work {
@@ -50,8 +50,8 @@ pub fn open(setup: Setup, open: Open) -> Result<(Work, oneshot::Receiver<Result<
     let work = spawn(Call::Open(Box::new(open.clone())), move |outbox| {
         let prepared = prepare(&setup, open, outbox);
         let _ = name.send(prepared.as_ref().map(|(_, ready)| ready.session.id.clone()).map_err(Error::clone));
-        let (site, mut ready) = prepared?;
-        drive(&site, &mut ready, None, outbox)
+        let (project, mut ready) = prepared?;
+        drive(&project, &mut ready, None, outbox)
     })?;
     Ok((work, named))
 }
@@ -60,7 +60,7 @@ pub fn open(setup: Setup, open: Open) -> Result<(Work, oneshot::Receiver<Result<
 pub fn go_on(setup: Setup, id: String, call: Call, unseen: Vec<Event>) -> Result<Work> {
     spawn(call.clone(), move |outbox| {
         unseen.into_iter().for_each(|event| outbox.event(event));
-        let (site, mut ready) = Session::reopen(&id, &setup.start)?;
+        let (project, mut ready) = Session::reopen(&id, &setup.start)?;
         let session = &mut ready.session;
         let mut handed = None;
         match call {
@@ -70,15 +70,15 @@ pub fn go_on(setup: Setup, id: String, call: Call, unseen: Vec<Event>) -> Result
             }
             Call::Confirm(confirm) => {
                 // A round that was asked for too early does not start by itself.
-                if session.debate(&site)?.progress.framing != Framing::Confirmed {
+                if session.debate(&project)?.progress.framing != Framing::Confirmed {
                     session.hold_after = None;
                 }
-                handed = Some(Handed { id: session.confirmation_id(), text: confirm.text });
+                handed = Some(RelayedReply { id: session.confirmation_id(), text: confirm.text });
             }
-            Call::Reply(reply) => handed = Some(Handed { id: reply.id, text: reply.text }),
-            Call::Answer(answer) => drop(run::answer_in(&site, &session.file(&site)?, &answer.id, &answer.text)?),
+            Call::Reply(reply) => handed = Some(RelayedReply { id: reply.id, text: reply.text }),
+            Call::Answer(answer) => drop(run::answer_in(&project, &session.file(&project)?, &answer.id, &answer.text)?),
             Call::Round(asked) => {
-                let (reported, debate) = (session.rounds_reported(), session.debate(&site)?);
+                let (reported, debate) = (session.rounds_reported(), session.debate(&project)?);
                 let round = asked.round.unwrap_or(reported + 1);
                 if (1..=reported).contains(&round) {
                     return Ok(Status::recalled(session, &debate, round));
@@ -90,7 +90,7 @@ pub fn go_on(setup: Setup, id: String, call: Call, unseen: Vec<Event>) -> Result
                 session.hold_after = (!session.cut_short).then_some(round);
             }
             Call::Verdict(verdict) => {
-                record_ruling(&site, session, &verdict)?;
+                record_ruling(&project, session, &verdict)?;
                 (session.hold_after, session.cut_short) = (None, true);
             }
         }
@@ -100,7 +100,7 @@ pub fn go_on(setup: Setup, id: String, call: Call, unseen: Vec<Event>) -> Result
             session.hold_after.get_or_insert(reported);
         }
         session.save()?;
-        drive(&site, &mut ready, handed, outbox)
+        drive(&project, &mut ready, handed, outbox)
     })
 }
 
@@ -114,33 +114,38 @@ fn spawn(call: Call, task: impl FnOnce(&Outbox) -> Result<Status> + Send + 'stat
     Ok(Work { call, result, events })
 }
 
-fn drive(site: &Site, ready: &mut Ready, handed: Option<Handed>, outbox: &Outbox) -> Result<Status> {
+fn drive(
+    project: &Project,
+    ready: &mut LockedSession,
+    handed: Option<RelayedReply>,
+    outbox: &Outbox,
+) -> Result<Status> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.map_err(|cause| Error::io("start", "the runtime", &cause))?;
-    let ending = runtime.block_on(run::drive(site, ready, handed, outbox));
+    let ending = runtime.block_on(run::drive(project, ready, handed, outbox));
     runtime.shutdown_background();
-    Status::after(site, &ready.session, ending?)
+    Status::after(project, &ready.session, ending?)
 }
 
-fn prepare(setup: &Setup, open: Open, outbox: &Outbox) -> Result<(Site, Ready)> {
-    let site = Site::open(&setup.start, setup.options.clone())?;
+fn prepare(setup: &Setup, open: Open, outbox: &Outbox) -> Result<(Project, LockedSession)> {
+    let project = Project::open(&setup.start, setup.options.clone())?;
     let takes_turns = open.sequential.unwrap_or(true);
-    let mut ready = run::prepare(&site, &job(&site, setup, open)?, outbox)?;
+    let mut ready = run::prepare(&project, &job(&project, setup, open)?, outbox)?;
     let session = &mut ready.session;
-    let earlier = session.file(&site)?.load()?;
+    let earlier = session.file(&project)?.load()?;
     let plan = &mut session.opening.plan;
     plan.sequential |= takes_turns && plan.format == Format::Versus && earlier.is_none();
     let done = earlier.map_or(0, |document| document.debate.progress.rounds);
     session.hold_after = Some(done);
     session.save()?;
     session.report_rounds(done)?;
-    Ok((site, ready))
+    Ok((project, ready))
 }
 
-fn job(site: &Site, setup: &Setup, open: Open) -> Result<Job> {
+fn job(project: &Project, setup: &Setup, open: Open) -> Result<Job> {
     let both = |names: &str| Err(Error::input(format!("{names} cannot both be given"), "Leave one out."));
     // The command line trusts a path that the user typed. These come from a model.
-    let inside = |path: &str| -> Result<PathBuf> { Ok(site.workspace.roots.resolve(Path::new(path))?) };
+    let inside = |path: &str| -> Result<PathBuf> { Ok(project.workspace.roots.resolve(Path::new(path))?) };
     let proposal = match (open.proposal, open.file) {
         (Some(_), Some(_)) => return both("`proposal` and `file`"),
         (Some(text), None) => Some(Given::Text(text)),
@@ -181,21 +186,21 @@ fn job(site: &Site, setup: &Setup, open: Open) -> Result<Job> {
 }
 
 /// Saved before the verdict is asked for, so that no restart loses it. The moderator does not see it.
-fn record_ruling(site: &Site, session: &Session, verdict: &Verdict) -> Result<()> {
+fn record_ruling(project: &Project, session: &Session, verdict: &Verdict) -> Result<()> {
     if verdict.winner.is_none() && verdict.rationale.is_none() && verdict.rounds.is_empty() {
         return Ok(());
     }
-    let ruling = ruling(&session.debate(site)?, verdict, &Scrubber::new(site))?;
+    let ruling = ruling(&session.debate(project)?, verdict, &Redactor::new(project))?;
     let write = |debate: &mut Debate| {
         write_callers_ruling(debate, &ruling);
         Ok(())
     };
-    session.file(site)?.edit(write).map(drop)
+    session.file(project)?.edit(write).map(drop)
 }
 
-fn ruling(debate: &Debate, verdict: &Verdict, scrubber: &Scrubber) -> Result<CallersRuling> {
+fn ruling(debate: &Debate, verdict: &Verdict, redactor: &Redactor) -> Result<CallersRuling> {
     let (plan, heard) = (&debate.plan, debate.progress.rounds as usize);
-    let line = |text: &str| Line::new(&scrubber.clean(text));
+    let line = |text: &str| Line::new(&redactor.clean(text));
     if !plan.format.has_sides() {
         let message = format!("a {} debate has no sides to rule between", plan.format.name());
         return Err(Error::input(message, "Give only `debate_id`: the outcome follows from the concerns."));

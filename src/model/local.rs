@@ -9,14 +9,14 @@ use serde_json::{Value, json};
 
 use super::child::{self, Tethered};
 use super::ollama::{Api, Ollama};
-use super::retry::Patience;
+use super::retry::RetryPolicy;
 use super::{ModelError, ModelSpec, Provider, Setup, tiny};
 
 const START_TIMEOUT: Duration = Duration::from_secs(120);
 const START_POLL: Duration = Duration::from_millis(50);
 
 /// Starts the server and waits until it answers.
-pub async fn start(setup: &Setup<'_>, patience: Patience) -> Result<(Tethered, Api), ModelError> {
+pub async fn start(setup: &Setup<'_>, patience: RetryPolicy) -> Result<(Tethered, Api), ModelError> {
     let program = find_program(setup)?;
     let unwritable = |cause: std::io::Error| {
         let reason = format!("cannot write to {}: {cause}", setup.data_dir.display());
@@ -70,7 +70,12 @@ fn find_program(setup: &Setup<'_>) -> Result<PathBuf, ModelError> {
 }
 
 /// Gets the model if it is not there yet. Only the default gives way to the tiny one: a named model is meant.
-pub async fn prepare(api: Api, spec: &ModelSpec, setup: &Setup<'_>, patience: Patience) -> Result<Ollama, ModelError> {
+pub async fn prepare(
+    api: Api,
+    spec: &ModelSpec,
+    setup: &Setup<'_>,
+    patience: RetryPolicy,
+) -> Result<Ollama, ModelError> {
     let mut name = setup.catalog.name(spec).unwrap_or(tiny::NAME);
     let mut caveat = tiny::CAVEAT.to_owned();
     if name != tiny::NAME && !is_installed(&api, name).await? {

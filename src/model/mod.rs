@@ -39,7 +39,7 @@ use codex::Codex;
 use compatible::Compatible;
 use hosted::Hosted;
 use ollama::{Api, Ollama};
-use retry::Patience;
+use retry::RetryPolicy;
 
 pub struct Setup<'a> {
     pub environment: &'a Environment,
@@ -84,10 +84,10 @@ enum Backend {
 }
 
 impl Backend {
-    async fn connect(spec: &ModelSpec, setup: &Setup<'_>, patience: Patience) -> Result<Option<Self>, ModelError> {
+    async fn connect(spec: &ModelSpec, setup: &Setup<'_>, patience: RetryPolicy) -> Result<Option<Self>, ModelError> {
         let (provider, name) = (spec.provider, setup.catalog.name(spec));
         // A server on a laptop is silent for minutes while it reads a prompt, so only hosted ones can stall.
-        let Patience { total, stall, .. } = patience;
+        let RetryPolicy { total, stall, .. } = patience;
         Ok(Some(match provider {
             Provider::Anthropic | Provider::OpenAi | Provider::Gemini | Provider::DeepSeek => {
                 Self::Hosted(Hosted::connect(provider, name.unwrap_or_default(), setup, stall)?)
@@ -125,13 +125,13 @@ pub struct Model {
     backend: Option<Backend>,
     profile: Profile,
     traits: Traits,
-    patience: Patience,
+    patience: RetryPolicy,
     environment: Environment,
 }
 
 impl Model {
     pub async fn connect(spec: &ModelSpec, setup: &Setup<'_>) -> Result<Self, ModelError> {
-        let patience = Patience::from_environment(setup.environment)?;
+        let patience = RetryPolicy::from_environment(setup.environment)?;
         let backend = Backend::connect(spec, setup, patience).await;
         let backend = backend.map_err(|error| error.cleaned(setup.environment))?;
         let (profile, traits) = match &backend {

@@ -9,7 +9,7 @@ use super::{Caller, Environment, ModelError, Request, Response, Usage};
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
 #[derive(Debug, Clone, Copy)]
-pub struct Patience {
+pub struct RetryPolicy {
     first_delay: Duration,
     /// For a whole attempt.
     pub total: Duration,
@@ -17,7 +17,7 @@ pub struct Patience {
     pub stall: Duration,
 }
 
-impl Patience {
+impl RetryPolicy {
     pub fn from_environment(environment: &Environment) -> Result<Self, ModelError> {
         let number = |name: &str, least: u32| {
             let parsed = environment.get(name).map(|text| {
@@ -99,7 +99,7 @@ mod tests {
 
     #[test]
     fn waits_double_and_then_stop() {
-        let patience = Patience::from_environment(&Environment::default()).unwrap();
+        let patience = RetryPolicy::from_environment(&Environment::default()).unwrap();
         for (failures, most) in [(1, 2.0), (2, 4.0), (5, 32.0)] {
             let wait = patience.wait_after(&limited(None), failures).unwrap().as_secs_f64();
             assert!((most / 2.0..=most).contains(&wait), "{wait} after {failures}");
@@ -109,7 +109,7 @@ mod tests {
 
     #[test]
     fn the_servers_wait_is_honoured_unless_it_is_very_long() {
-        let patience = Patience::from_environment(&Environment::default()).unwrap();
+        let patience = RetryPolicy::from_environment(&Environment::default()).unwrap();
         assert_eq!(patience.wait_after(&limited(Some(45)), 1), Some(Duration::from_secs(45)));
         assert_eq!(patience.wait_after(&limited(Some(3_600)), 1), None);
     }
@@ -117,7 +117,8 @@ mod tests {
     #[test]
     fn a_bad_timeout_is_refused() {
         for value in ["0", "soon", "-5", "99999999999999999999"] {
-            let error = Patience::from_environment(&Environment::from_iter([("DEBATE_TIMEOUT", value)])).unwrap_err();
+            let error =
+                RetryPolicy::from_environment(&Environment::from_iter([("DEBATE_TIMEOUT", value)])).unwrap_err();
             assert!(error.to_string().contains("DEBATE_TIMEOUT"), "{value}");
         }
     }

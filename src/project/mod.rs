@@ -13,7 +13,7 @@ use crate::research::{Research, SearchProvider, Setup, WebSetup};
 use crate::workspace::settings::{Layer, Settings, UserDirs};
 use crate::workspace::{Thread, Workspace};
 
-pub struct Site {
+pub struct Project {
     /// The working directory, or that of `-C`. Absolute.
     pub start: PathBuf,
     pub workspace: Workspace,
@@ -22,7 +22,7 @@ pub struct Site {
     pub options: Options,
 }
 
-impl Site {
+impl Project {
     pub fn open(start: &Path, options: Options) -> Result<Self> {
         let workspace = Workspace::find(start, &options.roots)?;
         let start = dunce::canonicalize(start).map_err(|cause| Error::io("open", start.display(), &cause))?;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::model::Environment;
-use crate::project::Site;
+use crate::project::Project;
 
 static KEY: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let shapes = [
@@ -24,17 +24,17 @@ static HOME: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(r#"(?-u)(^|[\s"'`(\[=:,])(?:/home/[\w.-]+|/Users/[\w.-]+|/root|[A-Z]:\\Users\\[\w.-]+)([/\\])"#).ok()
 });
 
-pub struct Scrubber {
+pub struct Redactor {
     environment: Environment,
     /// Each folder, longest first, with the relative path that stands for it.
     folders: Vec<(String, String)>,
 }
 
-impl Scrubber {
-    pub fn new(site: &Site) -> Self {
-        let roots = &site.workspace.roots;
+impl Redactor {
+    pub fn new(project: &Project) -> Self {
+        let roots = &project.workspace.roots;
         let named = roots.dirs().iter().map(|dir| (dir.display().to_string(), roots.relative(dir)));
-        let mut folders: Vec<_> = named.chain([(site.dirs.home.display().to_string(), "~".to_owned())]).collect();
+        let mut folders: Vec<_> = named.chain([(project.dirs.home.display().to_string(), "~".to_owned())]).collect();
         folders.retain(|(folder, _)| folder.len() > 1);
         folders.sort_by_key(|(folder, _)| std::cmp::Reverse(folder.len()));
         Self { environment: Environment::from_process(), folders }
@@ -84,10 +84,10 @@ mod tests {
 
     #[test]
     fn keys_and_private_paths_go_and_routes_stay() {
-        let scrubber = Scrubber { environment: Environment::default(), folders: vec![("/app".into(), ".".into())] };
+        let redactor = Redactor { environment: Environment::default(), folders: vec![("/app".into(), ".".into())] };
         let key = format!("sk-{}", "a1".repeat(15));
         let text = format!("{key} in /app/src/app/x.py and `/home/kim/notes.md`, not /apple or https://x.org/home/a/b");
         let clean = "[key removed] in ./src/app/x.py and `~/notes.md`, not /apple or https://x.org/home/a/b";
-        assert_eq!(scrubber.clean(&text), clean);
+        assert_eq!(redactor.clean(&text), clean);
     }
 }

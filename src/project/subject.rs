@@ -4,8 +4,8 @@ use std::path::Path;
 
 use crate::engine::debate::{Debate, Input, InputKind, Origin, Subject};
 use crate::error::{Error, Result};
-use crate::project::Site;
-use crate::project::redact::Scrubber;
+use crate::project::Project;
+use crate::project::redact::Redactor;
 use crate::run::start::request::{Given, Job};
 use crate::text::line::{Line, printable};
 use crate::workspace::brief::Brief;
@@ -19,25 +19,25 @@ pub struct Assembled {
 }
 
 /// The proposal as it stands now, wherever the artifact at `path` took it from.
-pub fn current_brief(site: &Site, path: &Path, debate: &Debate) -> Result<Brief> {
-    proposal(site, site.holder(path)?.as_ref(), &debate.subject.origin, &debate.inputs)
+pub fn current_brief(project: &Project, path: &Path, debate: &Debate) -> Result<Brief> {
+    proposal(project, project.holder(path)?.as_ref(), &debate.subject.origin, &debate.inputs)
 }
 
 /// `earlier` is the debate that goes on, whose origin holds unless the job gives another.
-pub fn assemble(site: &Site, job: &Job, thread: Option<&Thread>, earlier: Option<&Debate>) -> Result<Assembled> {
+pub fn assemble(project: &Project, job: &Job, thread: Option<&Thread>, earlier: Option<&Debate>) -> Result<Assembled> {
     let mut subject = earlier.map(|debate| debate.subject.clone()).unwrap_or_default();
     let mut inputs = earlier.map(|debate| debate.inputs.clone()).unwrap_or_default();
     let mut keep = |kind, given: &Given| -> Result<Option<String>> {
         let text = match given {
-            Given::File(path) if site.workspace.roots.resolve(path).is_ok() => {
-                site.workspace.roots.read(path)?;
-                return Ok(Some(site.workspace.roots.relative(path)));
+            Given::File(path) if project.workspace.roots.resolve(path).is_ok() => {
+                project.workspace.roots.read(path)?;
+                return Ok(Some(project.workspace.roots.relative(path)));
             }
             // No clone has a file from outside the repository, so its text is kept like typed text.
-            Given::File(path) => site.workspace.roots.with_file(path).read(path)?.text,
+            Given::File(path) => project.workspace.roots.with_file(path).read(path)?.text,
             Given::Text(text) => text.replace("\r\n", "\n"),
         };
-        let text = Scrubber::new(site).clean(&without_paste_marks(&text));
+        let text = Redactor::new(project).clean(&without_paste_marks(&text));
         let input = Input { kind, text: printable(&text).trim_end().to_owned() };
         let known = match kind {
             InputKind::Proposal => inputs.iter().rfind(|known| known.kind == kind) == Some(&input),
@@ -57,17 +57,17 @@ pub fn assemble(site: &Site, job: &Job, thread: Option<&Thread>, earlier: Option
         let file = keep(InputKind::Context, given)?.filter(|file| !subject.context.contains(file));
         subject.context.extend(file);
     }
-    let brief = proposal(site, thread, &subject.origin, &inputs)?;
-    let brief = with_context(site, brief, thread, &subject, &inputs)?;
-    let scrubber = Scrubber::new(site);
+    let brief = proposal(project, thread, &subject.origin, &inputs)?;
+    let brief = with_context(project, brief, thread, &subject, &inputs)?;
+    let redactor = Redactor::new(project);
     subject.fingerprint = Some(brief.fingerprint.clone());
     subject.sources = brief.sources.clone();
-    subject.unseen = brief.unseen.iter().map(|name| Line::new(&scrubber.clean(name))).collect();
+    subject.unseen = brief.unseen.iter().map(|name| Line::new(&redactor.clean(name))).collect();
     Ok(Assembled { brief, subject, inputs })
 }
 
-fn proposal(site: &Site, holder: Option<&Thread>, origin: &Origin, inputs: &[Input]) -> Result<Brief> {
-    let workspace = &site.workspace;
+fn proposal(project: &Project, holder: Option<&Thread>, origin: &Origin, inputs: &[Input]) -> Result<Brief> {
+    let workspace = &project.workspace;
     let nothing = |message: &str| {
         Error::input(message, "Give it with --proposal TEXT or --file PATH, or start a thread with `debate new NAME`.")
     };
@@ -89,7 +89,7 @@ fn proposal(site: &Site, holder: Option<&Thread>, origin: &Origin, inputs: &[Inp
 }
 
 fn with_context(
-    site: &Site,
+    project: &Project,
     mut brief: Brief,
     thread: Option<&Thread>,
     subject: &Subject,
@@ -98,13 +98,13 @@ fn with_context(
     let from_elsewhere = matches!(subject.origin, Origin::File(_) | Origin::Typed);
     // A thread that is still an empty template has no context to give.
     if let Some(Ok(background)) =
-        thread.filter(|_| from_elsewhere).map(|thread| Brief::from_thread(&site.workspace, thread))
+        thread.filter(|_| from_elsewhere).map(|thread| Brief::from_thread(&project.workspace, thread))
     {
         brief = brief.with_context("the thread", &background.text)?;
         brief.sources.extend(background.sources);
     }
     for path in &subject.context {
-        match site.workspace.roots.read(Path::new(path)) {
+        match project.workspace.roots.read(Path::new(path)) {
             Ok(file) => {
                 brief = brief.with_context(path, &file.text)?;
                 brief.sources.push(path.clone());

@@ -6,23 +6,23 @@ use crate::artifact::{self, ArtifactFile};
 use crate::engine::concern::numbered;
 use crate::engine::debate::Debate;
 use crate::error::{Error, Result};
-use crate::project::Site;
-use crate::project::redact::Scrubber;
+use crate::project::Project;
+use crate::project::redact::Redactor;
 use crate::run::session::Session;
 use crate::text::line::joined;
 use crate::text::prose::Prose;
 use crate::workspace::ThreadChoice;
 
 /// Answers in the artifact at `path`, else in the one debate where that question has no answer.
-pub fn answer(site: &Site, path: Option<&Path>, thread: Option<&str>, id: &str, text: &str) -> Result<Debate> {
+pub fn answer(project: &Project, path: Option<&Path>, thread: Option<&str>, id: &str, text: &str) -> Result<Debate> {
     let number = number_of(id)?;
-    let file = path.map_or_else(|| asking(site, thread, number), |path| site.named_artifact(path))?;
-    answer_in(site, &file, id, text)
+    let file = path.map_or_else(|| asking(project, thread, number), |path| project.named_artifact(path))?;
+    answer_in(project, &file, id, text)
 }
 
-pub fn answer_in(site: &Site, file: &ArtifactFile, id: &str, text: &str) -> Result<Debate> {
+pub fn answer_in(project: &Project, file: &ArtifactFile, id: &str, text: &str) -> Result<Debate> {
     let number = number_of(id)?;
-    let answer = Prose::verbatim(&Scrubber::new(site).clean(text));
+    let answer = Prose::verbatim(&Redactor::new(project).clean(text));
     if answer.is_empty() {
         return Err(Error::input(
             "the answer is empty",
@@ -53,17 +53,17 @@ fn number_of(id: &str) -> Result<u32> {
     number.ok_or_else(|| Error::input(format!("`{id}` is not a question's id"), "Write it like Q1."))
 }
 
-fn asking(site: &Site, thread: Option<&str>, number: u32) -> Result<ArtifactFile> {
-    let threads = match site.workspace.choose_thread(thread, &site.start)? {
+fn asking(project: &Project, thread: Option<&str>, number: u32) -> Result<ArtifactFile> {
+    let threads = match project.workspace.choose_thread(thread, &project.start)? {
         ThreadChoice::One(thread) => vec![thread],
         ThreadChoice::Several(threads) => threads,
         ThreadChoice::None => Vec::new(),
     };
     let mut files: Vec<ArtifactFile> =
-        threads.iter().flat_map(artifact::in_thread).map(|path| site.artifact(&path)).collect();
-    let threadless = Session::unfinished(site).into_iter().filter(|_| thread.is_none());
-    for file in threadless.filter_map(|session| session.file(site).ok()) {
-        let in_a_thread = site.holder(file.path())?.is_some();
+        threads.iter().flat_map(artifact::in_thread).map(|path| project.artifact(&path)).collect();
+    let threadless = Session::unfinished(project).into_iter().filter(|_| thread.is_none());
+    for file in threadless.filter_map(|session| session.file(project).ok()) {
+        let in_a_thread = project.holder(file.path())?.is_some();
         files.extend((!in_a_thread).then_some(file));
     }
     let (mut asked, mut unreadable) = (Vec::new(), None);

@@ -8,11 +8,11 @@ use crate::engine::turn::Kind;
 use crate::engine::{prompt, schema};
 use crate::error::{Error, Result};
 use crate::model::{ModelSpec, Provider, Request};
-use crate::project::Site;
+use crate::project::Project;
 use crate::research::Research;
 use crate::run::event::Frontend;
 use crate::run::state;
-use crate::run::turn::models::Casting;
+use crate::run::turn::models::ModelChoice;
 use crate::run::turn::single::ask_once;
 use crate::text::line::{counted, joined};
 use crate::workspace::ThreadChoice;
@@ -47,24 +47,29 @@ impl Finding {
 }
 
 /// `consented` stands for the user's yes to a download.
-pub async fn checkup(site: &Site, thread: Option<&str>, frontend: &dyn Frontend, consented: bool) -> Vec<Finding> {
-    let research = site.research("", None);
-    let mut findings = workspace(site, thread);
+pub async fn checkup(
+    project: &Project,
+    thread: Option<&str>,
+    frontend: &dyn Frontend,
+    consented: bool,
+) -> Vec<Finding> {
+    let research = project.research("", None);
+    let mut findings = workspace(project, thread);
     let settings =
-        site.settings.origins().into_iter().map(|(key, value, origin)| format!("{key} = {value} ({origin})"));
-    let config = format!("Your config file is {}", site.dirs.shown(&site.dirs.config_file));
+        project.settings.origins().into_iter().map(|(key, value, origin)| format!("{key} = {value} ({origin})"));
+    let config = format!("Your config file is {}", project.dirs.shown(&project.dirs.config_file));
     findings.extend([config].into_iter().chain(settings).map(|text| Finding::new("Settings", Health::Ok, text)));
-    findings.extend(specialists(site));
+    findings.extend(specialists(project));
     findings.push(Finding::new("Tools", Health::Ok, joined(research.tools().iter().map(|tool| tool.name))));
     findings.extend(research.left_out().into_iter().map(|text| Finding::new("Tools", Health::Warning, text)));
     let failed = |error| Finding::of_error("Models", Health::Failed, error);
-    match Casting::choose(site).await {
-        Ok(casting) => {
-            findings.push(Finding::new("Models", Health::Ok, format!("Chosen: {}", casting.description())));
-            findings.extend(casting.require_prices(site).err().map(failed));
-            for spec in casting.specs() {
+    match ModelChoice::choose(project).await {
+        Ok(models) => {
+            findings.push(Finding::new("Models", Health::Ok, format!("Chosen: {}", models.description())));
+            findings.extend(models.require_prices(project).err().map(failed));
+            for spec in models.specs() {
                 let named = |error: Error| Error { message: format!("{spec}: {}", error.message), ..error };
-                let tried = try_model(site, &casting, spec, &research, frontend, consented).await;
+                let tried = try_model(project, &models, spec, &research, frontend, consented).await;
                 findings.push(tried.unwrap_or_else(|error| failed(named(error))));
             }
         }
@@ -73,24 +78,24 @@ pub async fn checkup(site: &Site, thread: Option<&str>, frontend: &dyn Frontend,
     findings
 }
 
-fn workspace(site: &Site, thread: Option<&str>) -> Vec<Finding> {
+fn workspace(project: &Project, thread: Option<&str>) -> Vec<Finding> {
     let note = |health, text: String| Finding::new("Workspace", health, text);
     let mut findings =
-        vec![note(Health::Ok, joined(site.workspace.roots.dirs().iter().map(|dir| site.dirs.shown(dir))))];
-    findings.push(match state::folder(&site.dirs, &site.start) {
-        Ok(folder) => note(Health::Ok, format!("Journals are kept in {}", site.dirs.shown(&folder))),
+        vec![note(Health::Ok, joined(project.workspace.roots.dirs().iter().map(|dir| project.dirs.shown(dir))))];
+    findings.push(match state::folder(&project.dirs, &project.start) {
+        Ok(folder) => note(Health::Ok, format!("Journals are kept in {}", project.dirs.shown(&folder))),
         Err(error) => Finding::of_error("Workspace", Health::Failed, error),
     });
-    let briefed = site.workspace.choose_thread(thread, &site.start).and_then(|choice| match choice {
+    let briefed = project.workspace.choose_thread(thread, &project.start).and_then(|choice| match choice {
         ThreadChoice::None => {
             Err(Error::input("There is no thread", "Start one with `debate new NAME`, or use --file or --proposal."))
         }
         ThreadChoice::Several(threads) => Ok((counted(threads.len(), "thread"), Vec::new())),
         ThreadChoice::One(thread) => {
-            site.artifact(&thread.artifacts_dir().join("debate.md")).check_writable()?;
+            project.artifact(&thread.artifacts_dir().join("debate.md")).check_writable()?;
             Ok((
                 format!("The thread {} has a proposal", thread.name),
-                Brief::from_thread(&site.workspace, &thread)?.warnings,
+                Brief::from_thread(&project.workspace, &thread)?.warnings,
             ))
         }
     });
@@ -104,8 +109,8 @@ fn workspace(site: &Site, thread: Option<&str>) -> Vec<Finding> {
     findings
 }
 
-fn specialists(site: &Site) -> Vec<Finding> {
-    let agents = Agents::discover(&site.workspace, &site.dirs);
+fn specialists(project: &Project) -> Vec<Finding> {
+    let agents = Agents::discover(&project.workspace, &project.dirs);
     let note = |health, text: String| Finding::new("Specialists", health, text);
     let (all, shown) = (agents.specialists(), 8);
     let more =
@@ -117,7 +122,7 @@ fn specialists(site: &Site) -> Vec<Finding> {
         overrides.map(|(role, agent)| note(Health::Ok, format!("{} replaces the {role}'s instructions", agent.path))),
     );
     findings.extend(agents.skipped.iter().take(shown).map(|why| note(Health::Warning, format!("Skipped {why}"))));
-    let unknown = site.settings.specialists.iter().flatten().filter(|name| agents.find(name).is_none());
+    let unknown = project.settings.specialists.iter().flatten().filter(|name| agents.find(name).is_none());
     let error = |name| {
         Error::input(format!("The settings name `{name}`, which is not installed"), "`debate agents` lists the names.")
     };
@@ -127,8 +132,8 @@ fn specialists(site: &Site) -> Vec<Finding> {
 
 /// The call has the shape of a real turn, since a bare "hello" can pass where turns fail.
 async fn try_model(
-    site: &Site,
-    casting: &Casting,
+    project: &Project,
+    models: &ModelChoice,
     spec: &ModelSpec,
     research: &Research,
     frontend: &dyn Frontend,
@@ -137,7 +142,7 @@ async fn try_model(
     if spec.provider == Provider::Relay {
         return Ok(Finding::new("Models", Health::Ok, "relay: your coding agent speaks, so there is nothing to call"));
     }
-    let model = casting.connect(spec, site, frontend, consented).await?.model;
+    let model = models.connect(spec, project, frontend, consented).await?.model;
     let record = schema::object([("note", schema::text())]);
     let enforced = model.traits().constrained.then(|| schema::bounded(&schema::wrapped(&record)));
     let task = format!(

@@ -14,61 +14,66 @@ use crate::engine::run_log::Spent;
 use crate::engine::schedule::{self, Step};
 use crate::engine::turn::{Kind, Turn};
 use crate::error::{Error, Result};
-use crate::project::Site;
-use crate::project::redact::Scrubber;
+use crate::project::Project;
+use crate::project::redact::Redactor;
 use crate::run::event::{Ending, Event, FramingView, Frontend, QuestionView};
 use crate::run::notices;
-use crate::run::save::{Book, conclusion, record};
+use crate::run::save::{OpenDebate, conclusion, record};
 use crate::run::session::{Confirmation, Session, Task};
-use crate::run::start::prepare::Ready;
+use crate::run::start::prepare::LockedSession;
 use crate::run::turn::budget::Budget;
-use crate::run::turn::context::{Script, Stage};
-use crate::run::turn::conversation::{self, Spoke};
-use crate::run::turn::models::Casting;
+use crate::run::turn::context::{RequestBuilder, RunContext};
+use crate::run::turn::conversation::{self, TurnResult};
+use crate::run::turn::models::ModelChoice;
 use crate::run::turn::relay;
 use crate::text::line::{Line, joined};
 use crate::text::prose::Prose;
 
 /// A reply to a pending turn, or the user's word on the framing.
-pub struct Handed {
+pub struct RelayedReply {
     pub id: String,
     pub text: String,
 }
 
-pub async fn drive(site: &Site, ready: &mut Ready, handed: Option<Handed>, frontend: &dyn Frontend) -> Result<Ending> {
+pub async fn drive(
+    project: &Project,
+    ready: &mut LockedSession,
+    handed: Option<RelayedReply>,
+    frontend: &dyn Frontend,
+) -> Result<Ending> {
     let session = &mut ready.session;
-    let file = session.file(site)?;
+    let file = session.file(project)?;
     file.check_writable()?;
     let (document, on_disk) = match file.load()? {
         Some(document) => (document, true),
         None if matches!(session.task, Task::Begin { .. }) => (file.preview(&session.blank_debate())?, false),
         None => (file.require()?, true),
     };
-    let casting = Casting::choose(site).await?;
-    casting.require_prices(site)?;
-    let stage = Stage {
-        site,
+    let models = ModelChoice::choose(project).await?;
+    models.require_prices(project)?;
+    let context = RunContext {
+        project,
         frontend,
         session_id: session.id.clone(),
-        script: Script::new(site, session),
-        casting,
-        voices: Default::default(),
+        requests: RequestBuilder::new(project, session),
+        models,
+        connected: Default::default(),
         journal: session.journal(),
-        budget: Budget::new(&site.settings, document.debate.log.spent - session.baseline),
-        scrubber: Scrubber::new(site),
+        budget: Budget::new(&project.settings, document.debate.log.spent - session.baseline),
+        redactor: Redactor::new(project),
         handed: RefCell::new(handed),
         warned: RefCell::default(),
     };
     if std::mem::take(&mut ready.announce) {
-        notices::start(&stage, session, &file, &document.debate, on_disk, &ready.warnings);
+        notices::start(&context, session, &file, &document.debate, on_disk, &ready.warnings);
     }
     if session.concluding && !session.finished && document.debate.is_finished() {
         frontend.event(Event::Conclusion { markdown: conclusion(&document, session.artifact.is_none()) });
     }
-    let mut driver = Driver { stage, book: Book { session, file, document, on_disk } };
+    let mut driver = Driver { context, open: OpenDebate { session, file, document, on_disk } };
     let ending = driver.run().await?;
-    match driver.stage.handed.take() {
-        Some(Handed { id, .. }) => Err(not_pending(&id, &ending)),
+    match driver.context.handed.take() {
+        Some(RelayedReply { id, .. }) => Err(not_pending(&id, &ending)),
         None => Ok(ending),
     }
 }
@@ -85,14 +90,14 @@ fn not_pending(id: &str, ending: &Ending) -> Error {
 }
 
 struct Driver<'a> {
-    stage: Stage<'a>,
-    book: Book<'a>,
+    context: RunContext<'a>,
+    open: OpenDebate<'a>,
 }
 
 impl Driver<'_> {
     async fn run(&mut self) -> Result<Ending> {
         loop {
-            let (debate, session) = (self.book.debate(), &self.book.session);
+            let (debate, session) = (self.open.debate(), &self.open.session);
             let step = match session.task {
                 _ if session.finished => Step::Done,
                 Task::Recheck => Step::Wave(vec![schedule::recheck(&debate)]),
@@ -103,7 +108,7 @@ impl Driver<'_> {
                 Step::Confirm => self.confirm(&debate)?,
                 Step::Answers => self.ask(&debate)?,
                 Step::Wave(wave) if wave.iter().any(|turn| is_held(session, turn)) => {
-                    Some(Ending::Held(self.book.report()))
+                    Some(Ending::Held(self.open.report()))
                 }
                 Step::Wave(wave) => self.wave(&debate, wave).await?,
             };
@@ -114,23 +119,23 @@ impl Driver<'_> {
     }
 
     fn finish(&mut self, debate: &Debate) -> Result<Ending> {
-        self.stage.journal.clear();
+        self.context.journal.clear();
         // A debate that was cut short may have handed out turns that it no longer needs.
-        relay::remove_prompts(&self.stage.site.workspace, &self.stage.session_id);
-        notices::end(&self.stage, &self.book.file, debate)?;
+        relay::remove_prompts(&self.context.project.workspace, &self.context.session_id);
+        notices::end(&self.context, &self.open.file, debate)?;
         // Last of all, because from here on the same command adds rounds.
-        self.book.session.finished = true;
-        self.book.session.save()?;
-        Ok(Ending::Done(self.book.report()))
+        self.open.session.finished = true;
+        self.open.session.save()?;
+        Ok(Ending::Done(self.open.report()))
     }
 
     fn confirm(&mut self, debate: &Debate) -> Result<Option<Ending>> {
-        let (stage, session) = (&self.stage, &self.book.session);
+        let (context, session) = (&self.context, &self.open.session);
         let framing = FramingView::of(session.confirmation_id(), debate);
-        let handed = stage.handed.borrow_mut().take_if(|handed| handed.id == framing.id);
+        let handed = context.handed.borrow_mut().take_if(|handed| handed.id == framing.id);
         if handed.is_none() {
-            stage.frontend.event(Event::Framed(framing.clone()));
-            notices::specialists(stage, debate);
+            context.frontend.event(Event::Framed(framing.clone()));
+            notices::specialists(context, debate);
         }
         let decision = match handed
             .map(|handed| Confirmation::from_words(&handed.text))
@@ -138,45 +143,45 @@ impl Driver<'_> {
             .or(session.confirmation.clone())
         {
             Some(decision) => decision,
-            None if stage.frontend.is_interactive() => stage.frontend.confirm(&framing)?,
-            None if session.options.hosted || stage.casting.relays() => {
-                return Ok(Some(self.book.waiting(Vec::new(), Vec::new(), Some(framing))));
+            None if context.frontend.is_interactive() => context.frontend.confirm(&framing)?,
+            None if session.options.hosted || context.models.relays() => {
+                return Ok(Some(self.open.waiting(Vec::new(), Vec::new(), Some(framing))));
             }
             None => Confirmation::Accept,
         };
         let edited = match decision {
             Confirmation::Accept => String::new(),
-            Confirmation::Edit(text) => stage.scrubber.clean(&text),
+            Confirmation::Edit(text) => context.redactor.clean(&text),
             Confirmation::Cancel => {
                 // A framing that asked a question is on the page already, with the user's answer.
-                if self.book.on_disk {
-                    self.book.edit(|debate| debate.closed = Some(Line::new("The user cancelled the framing.")))?;
+                if self.open.on_disk {
+                    self.open.edit(|debate| debate.closed = Some(Line::new("The user cancelled the framing.")))?;
                 }
-                let _ = std::fs::remove_dir_all(&self.book.session.folder);
+                let _ = std::fs::remove_dir_all(&self.open.session.folder);
                 return Ok(Some(Ending::Cancelled));
             }
         };
-        self.book.edit(|debate| apply::confirm(debate, &edited))?;
-        self.stage.journal.clear();
+        self.open.edit(|debate| apply::confirm(debate, &edited))?;
+        self.context.journal.clear();
         Ok(None)
     }
 
     fn ask(&mut self, debate: &Debate) -> Result<Option<Ending>> {
-        let (frontend, mut unanswered) = (self.stage.frontend, Vec::new());
+        let (frontend, mut unanswered) = (self.context.frontend, Vec::new());
         for question in debate.waiting_questions() {
             let view = QuestionView::of(question);
-            let answer = match self.book.session.options.no_questions {
+            let answer = match self.open.session.options.no_questions {
                 true => Some(NOT_ASKED.to_owned()),
                 false if frontend.is_interactive() => frontend.ask(&view)?,
                 false => None,
             };
             let Some(answer) =
-                answer.map(|text| Prose::verbatim(&self.stage.scrubber.clean(&text))).filter(|text| !text.is_empty())
+                answer.map(|text| Prose::verbatim(&self.context.redactor.clean(&text))).filter(|text| !text.is_empty())
             else {
                 unanswered.push(view);
                 continue;
             };
-            self.book.edit(|debate| {
+            self.open.edit(|debate| {
                 let mut waiting = debate.questions.iter_mut().filter(|waiting| waiting.waits());
                 waiting
                     .find(|waiting| waiting.number == question.number)
@@ -184,57 +189,61 @@ impl Driver<'_> {
                     .for_each(|waiting| waiting.answer = answer.clone());
             })?;
         }
-        Ok((!unanswered.is_empty()).then(|| self.book.waiting(Vec::new(), unanswered, None)))
+        Ok((!unanswered.is_empty()).then(|| self.open.waiting(Vec::new(), unanswered, None)))
     }
 
     async fn wave(&mut self, debate: &Debate, wave: Vec<Turn>) -> Result<Option<Ending>> {
-        let agents = &self.stage.script.agents;
+        let agents = &self.context.requests.agents;
         if let Some(turn) =
             wave.iter().find(|turn| turn.kind.specialist().is_some_and(|name| agents.find(name).is_none()))
         {
             let note = format!("{} is left out: that specialist is not installed here.", turn.speaker);
-            self.stage.warn(&note);
-            self.book.edit(|debate| {
+            self.context.warn(&note);
+            self.open.edit(|debate| {
                 debate.log.note(&note);
                 apply::pass(debate, turn);
             })?;
             return Ok(None);
         }
         let later = schedule::remaining(debate).into_iter().flatten().map(|turn| turn.kind.role());
-        let consulted = self.stage.script.has_specialists().then_some(Role::Specialist);
+        let consulted = self.context.requests.has_specialists().then_some(Role::Specialist);
         let roles = wave.iter().map(|turn| turn.kind.role()).chain(later).chain(consulted);
-        self.stage.connect(roles, self.book.session.confirmation.is_some()).await?;
-        let Driver { stage, book } = self;
-        let stage = &*stage;
-        stage.voices.values().filter_map(|voice| voice.model.traits().caveat).for_each(|caveat| stage.warn(&caveat));
-        stage.script.admit_urls(debate);
-        if stage.budget.is_limited() {
+        self.context.connect(roles, self.open.session.confirmation.is_some()).await?;
+        let Driver { context, open } = self;
+        let context = &*context;
+        context
+            .connected
+            .values()
+            .filter_map(|voice| voice.model.traits().caveat)
+            .for_each(|caveat| context.warn(&caveat));
+        context.requests.admit_urls(debate);
+        if context.budget.is_limited() {
             let worst = wave.iter().try_fold(Spent::default(), |sum, turn| {
-                conversation::first_call(stage, debate, turn).map(|one| sum + one)
+                conversation::first_call(context, debate, turn).map(|one| sum + one)
             })?;
-            stage.budget.allows(worst)?;
+            context.budget.allows(worst)?;
         }
         let mut running = FuturesOrdered::new();
         for turn in &wave {
-            notices::turn_started(stage, turn)?;
+            notices::turn_started(context, turn)?;
             running.push_back(async move {
                 let started = Instant::now();
-                (turn, conversation::speak(stage, debate, turn).await, started.elapsed().as_millis() as u64)
+                (turn, conversation::speak(context, debate, turn).await, started.elapsed().as_millis() as u64)
             });
         }
         // After a failure the rest still finish, into the journal: they are paid for.
         let (mut pending, mut failure) = (Vec::new(), None);
         while let Some((turn, spoke, elapsed_ms)) = running.next().await {
             match spoke {
-                Ok(Spoke::Finished(finished)) if pending.is_empty() && failure.is_none() => {
-                    failure = record(stage, book, turn, &finished, elapsed_ms).err();
+                Ok(TurnResult::Finished(finished)) if pending.is_empty() && failure.is_none() => {
+                    failure = record(context, open, turn, &finished, elapsed_ms).err();
                 }
-                Ok(Spoke::Finished(_)) => {}
-                Ok(Spoke::Pending(turns)) => pending.extend(turns),
+                Ok(TurnResult::Finished(_)) => {}
+                Ok(TurnResult::Pending(turns)) => pending.extend(turns),
                 Err(error) => failure = failure.or(Some(error)),
             }
         }
-        failure.map_or_else(|| Ok((!pending.is_empty()).then(|| book.waiting(pending, Vec::new(), None))), Err)
+        failure.map_or_else(|| Ok((!pending.is_empty()).then(|| open.waiting(pending, Vec::new(), None))), Err)
     }
 }
 

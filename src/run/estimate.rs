@@ -8,12 +8,12 @@ use crate::engine::schedule;
 use crate::engine::turn::View;
 use crate::error::Result;
 use crate::model::{Usage, estimate_tokens};
-use crate::project::Site;
+use crate::project::Project;
 use crate::run::notices;
-use crate::run::start::prepare::Ready;
+use crate::run::start::prepare::LockedSession;
 use crate::run::turn::budget::spent;
-use crate::run::turn::context::{Form, Script};
-use crate::run::turn::models::Casting;
+use crate::run::turn::context::{Form, RequestBuilder};
+use crate::run::turn::models::ModelChoice;
 
 /// About 150 words of prose and a record.
 const REPLY_TOKENS: u64 = 700;
@@ -41,14 +41,15 @@ pub struct EstimatedTurn {
     pub output_tokens: u64,
 }
 
-pub async fn estimate(site: &Site, ready: &Ready) -> Result<Estimate> {
+pub async fn estimate(project: &Project, ready: &LockedSession) -> Result<Estimate> {
     let session = &ready.session;
-    let (file, casting, script) = (session.file(site)?, Casting::choose(site).await?, Script::new(site, session));
-    casting.require_prices(site)?;
+    let (file, models, requests) =
+        (session.file(project)?, ModelChoice::choose(project).await?, RequestBuilder::new(project, session));
+    models.require_prices(project)?;
     let stored = file.load()?.filter(|_| !matches!(session.task, crate::run::session::Task::Begin { .. }));
     let action = notices::action(session, &file, stored.is_some());
     let mut debate = stored.map_or_else(|| session.blank_debate(), |document| document.debate);
-    session.take_up(&mut debate);
+    session.apply_to(&mut debate);
     let mut assumptions = vec![format!(
         "One call and {REPLY_TOKENS} tokens out for each turn, with no cache. Research and reasoning can multiply that; --max-cost sets a limit."
     )];
@@ -65,9 +66,9 @@ pub async fn estimate(site: &Site, ready: &Ready) -> Result<Estimate> {
     let (mut turns, mut total, mut speeches) = (Vec::new(), Spent::default(), 0);
     for (wave, members) in (1..).zip(schedule::remaining(&debate)) {
         for turn in &members {
-            let profile = casting.profile(turn.kind.role());
+            let profile = models.profile(turn.kind.role());
             let request =
-                script.request(&script.prompt(&debate, turn, 0), &[], Form { tools: true, ..Form::default() });
+                requests.request(&requests.prompt(&debate, turn, 0), &[], Form { tools: true, ..Form::default() });
             let input = estimate_tokens(&request) + if turn.view == View::Blind { 0 } else { speeches * REPLY_TOKENS };
             total = total + spent(&profile, &Usage { input, output: REPLY_TOKENS, ..Usage::default() });
             let (id, speaker) = (turn.id.clone(), turn.speaker.to_string());
@@ -84,7 +85,7 @@ pub async fn estimate(site: &Site, ready: &Ready) -> Result<Estimate> {
     }
     Ok(Estimate {
         action,
-        models: casting.description(),
+        models: models.description(),
         turns,
         input_tokens: total.input,
         output_tokens: total.output,

@@ -17,13 +17,13 @@ mod turn;
 
 pub use answer::{answer, answer_in};
 pub use checkup::{Finding, Health, checkup};
-pub use driver::{Handed, drive};
+pub use driver::{RelayedReply, drive};
 pub use estimate::{Estimate, estimate};
 pub use event::{Ending, Event, FramingView, Frontend, Pending, QuestionView, Report, Waiting};
 pub use session::{Confirmation, Session};
 pub use start::locate::locate;
-pub use start::prepare::{Ready, choose_thread, prepare, prepare_recheck};
+pub use start::prepare::{LockedSession, choose_thread, prepare, prepare_recheck};
 pub use start::request::{Given, Job, Preset, Which};
 pub use state::{digest, folder as state_folder};
 #[cfg(feature = "evals")]
-pub use turn::{models::Casting, single::ask_once};
+pub use turn::{models::ModelChoice, single::ask_once};

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::research::untracked;
 use crate::run::event::Event;
 use crate::run::session::{Session, Task};
-use crate::run::turn::context::Stage;
+use crate::run::turn::context::RunContext;
 use crate::text::line::{counted, joined};
 
 /// What the session will do, and to which file.
@@ -27,7 +27,7 @@ pub fn action(session: &Session, file: &ArtifactFile, on_disk: bool) -> String {
 }
 
 pub fn start(
-    stage: &Stage<'_>,
+    context: &RunContext<'_>,
     session: &Session,
     file: &ArtifactFile,
     debate: &Debate,
@@ -35,22 +35,22 @@ pub fn start(
     warnings: &[String],
 ) {
     let plan = &session.opening.plan;
-    stage.frontend.event(Event::Start {
+    context.frontend.event(Event::Start {
         debate_id: session.id.clone(),
         action: action(session, file, on_disk),
         format: plan.format,
         rounds: plan.rounds,
-        models: stage.casting.description(),
+        models: context.models.description(),
     });
-    warnings.iter().for_each(|warning| stage.warn(warning));
+    warnings.iter().for_each(|warning| context.warn(warning));
     if plan.no_specialists && debate.progress.framing == Framing::Due {
-        specialists(stage, debate);
+        specialists(context, debate);
     }
 }
 
-pub fn specialists(stage: &Stage<'_>, debate: &Debate) {
+pub fn specialists(context: &RunContext<'_>, debate: &Debate) {
     if debate.plan.reviewers().is_empty() && !debate.plan.format.has_sides() {
-        stage.warn(
+        context.warn(
             "No specialist reviews this proposal, which limits the debate's rigour. \
              Add one with --specialist NAME; `debate agents` lists them, and files in agents/ add your own.",
         );
@@ -58,31 +58,31 @@ pub fn specialists(stage: &Stage<'_>, debate: &Debate) {
 }
 
 /// A relayed turn is not announced: it is listed as pending.
-pub fn turn_started(stage: &Stage<'_>, turn: &Turn) -> Result<()> {
-    let (role, voice) = (turn.kind.role(), stage.voice(turn.kind.role())?);
+pub fn turn_started(context: &RunContext<'_>, turn: &Turn) -> Result<()> {
+    let (role, voice) = (turn.kind.role(), context.voice(turn.kind.role())?);
     if !voice.is_relay {
         let (speaker, model) = (turn.speaker.to_string(), voice.model.profile().label.clone());
-        stage.frontend.event(Event::TurnStarted { turn: turn.id.clone(), round: turn.round, speaker, role, model });
+        context.frontend.event(Event::TurnStarted { turn: turn.id.clone(), round: turn.round, speaker, role, model });
     }
     Ok(())
 }
 
-pub fn end(stage: &Stage<'_>, file: &ArtifactFile, debate: &Debate) -> Result<()> {
+pub fn end(context: &RunContext<'_>, file: &ArtifactFile, debate: &Debate) -> Result<()> {
     let quoted = debate.evidence().filter_map(|evidence| match &evidence.source {
         Source::File { path, .. } => Some(path.clone()),
         _ => None,
     });
     let quoted: Vec<String> = quoted.collect::<std::collections::BTreeSet<_>>().into_iter().collect();
-    let loose = untracked(&stage.site.workspace.roots, &quoted);
+    let loose = untracked(&context.project.workspace.roots, &quoted);
     if !loose.is_empty() {
-        stage.warn(&format!(
+        context.warn(&format!(
             "The artifact quotes what git does not track: {}. Check that it may be shared.",
             joined(loose)
         ));
     }
     let name = file.path().file_name().unwrap_or_default().to_string_lossy();
-    if let Some(text) = stage.site.holder(file.path())?.and_then(|thread| thread.index_hint(&name)) {
-        stage.frontend.event(Event::Note { text });
+    if let Some(text) = context.project.holder(file.path())?.and_then(|thread| thread.index_hint(&name)) {
+        context.frontend.event(Event::Note { text });
     }
     Ok(())
 }

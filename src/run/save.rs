@@ -10,22 +10,22 @@ use crate::engine::turn::{Kind, Turn};
 use crate::error::{Error, Result};
 use crate::run::event::{Ending, Event, FramingView, Pending, QuestionView, Report, Waiting};
 use crate::run::session::Session;
-use crate::run::turn::context::Stage;
-use crate::run::turn::conversation::{self, Finished};
+use crate::run::turn::context::RunContext;
+use crate::run::turn::conversation::{self, CompletedTurn};
 use crate::run::turn::relay;
 
 /// The debate and its file.
-pub struct Book<'a> {
+pub struct OpenDebate<'a> {
     pub session: &'a mut Session,
     pub file: ArtifactFile,
     pub document: Document,
     pub on_disk: bool,
 }
 
-impl Book<'_> {
+impl OpenDebate<'_> {
     pub fn debate(&self) -> Debate {
         let mut debate = self.document.debate.clone();
-        self.session.take_up(&mut debate);
+        self.session.apply_to(&mut debate);
         debate
     }
 
@@ -36,7 +36,7 @@ impl Book<'_> {
     ) -> Result<T> {
         let session = &*self.session;
         let taken_up = |debate: &mut Debate| {
-            session.take_up(debate);
+            session.apply_to(debate);
             change(debate)
         };
         let (document, result) = self.file.change(&self.document, taken_up, show)?;
@@ -94,20 +94,26 @@ fn check_due(debate: &Debate, turn: &Turn, shown: &str) -> Result<()> {
 }
 
 /// Applies a finished turn and saves it. The user sees the result first, whatever the disk does.
-pub fn record(stage: &Stage<'_>, book: &mut Book<'_>, turn: &Turn, finished: &Finished, elapsed_ms: u64) -> Result<()> {
-    let path = book.file.shown().to_owned();
+pub fn record(
+    context: &RunContext<'_>,
+    open: &mut OpenDebate<'_>,
+    turn: &Turn,
+    finished: &CompletedTurn,
+    elapsed_ms: u64,
+) -> Result<()> {
+    let path = open.file.shown().to_owned();
     let change = |debate: &mut Debate| {
         check_due(debate, turn, &path)?;
         finished.tally.record(&mut debate.log, turn.round);
         apply(debate, turn, &finished.spoken).map_err(|fault| conversation::unusable(turn, &fault))
     };
-    let (shown, whole) = (Cell::new(false), book.session.artifact.is_none());
+    let (shown, whole) = (Cell::new(false), open.session.artifact.is_none());
     let show = |document: &Document, changes: &String| {
         if shown.replace(true) {
             return;
         }
         let (speaker, tokens) = (turn.speaker.to_string(), finished.tally.spent.tokens());
-        stage.frontend.event(Event::TurnFinished {
+        context.frontend.event(Event::TurnFinished {
             turn: turn.id.clone(),
             speaker,
             changes: changes.clone(),
@@ -119,27 +125,27 @@ pub fn record(stage: &Stage<'_>, book: &mut Book<'_>, turn: &Turn, finished: &Fi
             _ if !document.debate.is_finished() => return,
             _ => conclusion(document, whole),
         };
-        stage.frontend.event(Event::Conclusion { markdown });
+        context.frontend.event(Event::Conclusion { markdown });
     };
-    if let Some(mut framed) = (!book.on_disk).then(|| book.debate())
+    if let Some(mut framed) = (!open.on_disk).then(|| open.debate())
         && change(&mut framed).is_ok()
         && framed.progress.framing == Framing::Unconfirmed
     {
         // No file is written for a framing that the user may cancel. The journal keeps it till then.
-        book.document = book.file.preview(&framed)?;
-        show(&book.document, &String::new());
+        open.document = open.file.preview(&framed)?;
+        show(&open.document, &String::new());
     } else {
         if matches!(turn.kind, Kind::Synthesis | Kind::Verdict) {
-            book.session.concluding = true;
+            open.session.concluding = true;
             // On a full disk the conclusion must still be shown, and its save names the cause.
-            let _ = book.session.save();
+            let _ = open.session.save();
         }
-        book.save(change, show)?;
-        stage.journal.forget(&turn.id);
+        open.save(change, show)?;
+        context.journal.forget(&turn.id);
     }
-    book.session.finished |= turn.kind == Kind::Recheck;
-    if stage.casting.relays() {
-        relay::remove_prompts(&stage.site.workspace, &relay::pending_id(&stage.session_id, &turn.id, 0));
+    open.session.finished |= turn.kind == Kind::Recheck;
+    if context.models.relays() {
+        relay::remove_prompts(&context.project.workspace, &relay::pending_id(&context.session_id, &turn.id, 0));
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use crate::artifact::layout::{Entry, Layout, Placed, leading_id};
 use crate::artifact::problem::Problems;
 use crate::artifact::section::Section;
 use crate::engine::concern::{Act, Concern, ConcernId, MAX_ID, Moment, PERSON, Phase, Status};
-use crate::engine::ledger::{Ledger, Pen};
+use crate::engine::ledger::{Author, Ledger};
 use crate::text::line::Line;
 use crate::text::prose::Prose;
 
@@ -18,7 +18,7 @@ const NEW_CONCERN: &str = "A new concern starts with a heading, as in `### Refun
 
 /// `written` lists the concerns that the program last wrote, and `round` is the last complete round.
 pub fn read(text: &str, layout: &Layout, written: &[ConcernId], round: u32, problems: &mut Problems<'_>) -> Ledger {
-    let person = Pen { moment: Moment { round, phase: Phase::Edit }, actor: PERSON.into() };
+    let person = Author { moment: Moment { round, phase: Phase::Edit }, actor: PERSON.into() };
     let entries: Vec<Entry<'_>> = layout.entries(Section::Concerns).collect();
     let given = entries.iter().filter_map(|entry| leading_id(&entry.heading.text, 'C')).map(|(number, _)| number);
     let mut highest = given.chain(written.iter().map(|id| id.0)).max().unwrap_or(0);
@@ -60,7 +60,7 @@ fn concern(
     id: ConcernId,
     title: &str,
     entry: &Entry<'_>,
-    person: &Pen,
+    person: &Author,
     problems: &mut Problems<'_>,
 ) -> Concern {
     let fields = Fields::of(entry.blocks);
@@ -101,7 +101,7 @@ fn is_new(concern: &Concern, reason: &Line) -> bool {
     !reason.is_empty() && !concern.history.iter().any(|entry| entry.reason == *reason)
 }
 
-fn take_severity(concern: &mut Concern, line: &Block, person: &Pen, problems: &mut Problems<'_>) {
+fn take_severity(concern: &mut Concern, line: &Block, person: &Author, problems: &mut Problems<'_>) {
     let Some((severity, reason)) = fields::severity(line) else {
         let message = format!("{} has no known severity", concern.id);
         return problems.at(line.range.start, message, "Write `blocker`, `major` or `minor`.");
@@ -119,7 +119,7 @@ fn take_severity(concern: &mut Concern, line: &Block, person: &Pen, problems: &m
     }
 }
 
-fn take_status(concern: &mut Concern, line: &Block, person: &Pen, problems: &mut Problems<'_>) {
+fn take_status(concern: &mut Concern, line: &Block, person: &Author, problems: &mut Problems<'_>) {
     let Some((status, reason)) = fields::status(line) else {
         return problems.at(line.range.start, format!("{} has no known status", concern.id), STATUSES);
     };
@@ -154,7 +154,7 @@ fn originals(ledger: &Ledger) -> HashMap<ConcernId, ConcernId> {
     originals
 }
 
-fn check_duplicates(ledger: &mut Ledger, entries: &[Entry<'_>], person: &Pen, problems: &mut Problems<'_>) {
+fn check_duplicates(ledger: &mut Ledger, entries: &[Entry<'_>], person: &Author, problems: &mut Problems<'_>) {
     let originals = originals(ledger);
     for (index, entry) in entries.iter().enumerate() {
         let concern = &ledger.concerns[index];

@@ -11,8 +11,8 @@ use crate::text::line::printable;
 use crate::workspace::agents::Agents;
 
 pub fn run(global: &Global) -> Result<Exit> {
-    let site = global.site(Options::default())?;
-    let agents = Agents::discover(&site.workspace, &site.dirs);
+    let project = global.project(Options::default())?;
+    let agents = Agents::discover(&project.workspace, &project.dirs);
     if global.json {
         output::json(&agents.specialists());
     } else {

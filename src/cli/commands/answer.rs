@@ -24,8 +24,8 @@ pub struct Args {
 
 pub fn run(global: &Global, args: Args) -> Result<Exit> {
     let text = if args.text == ["-"] { standard_input()? } else { args.text.join(" ") };
-    let site = global.site(Options::default())?;
-    let debate = run::answer(&site, args.artifact.as_deref(), global.thread.as_deref(), &args.id, &text)?;
+    let project = global.project(Options::default())?;
+    let debate = run::answer(&project, args.artifact.as_deref(), global.thread.as_deref(), &args.id, &text)?;
     let waiting: Vec<QuestionView> = debate.waiting_questions().map(QuestionView::of).collect();
     match &waiting[..] {
         _ if global.json => output::json(&serde_json::json!({"answered": args.id, "questions": waiting})),

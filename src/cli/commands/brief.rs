@@ -18,15 +18,15 @@ pub struct Args {
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit> {
-    let site = global.site(Options::default())?;
+    let project = global.project(Options::default())?;
     let job = Job {
         thread: global.thread.clone(),
-        proposal: args.proposal.given(&site.start)?,
-        context: args.context.given(&site.start)?,
+        proposal: args.proposal.given(&project.start)?,
+        context: args.context.given(&project.start)?,
         ..Job::default()
     };
-    let thread = run::choose_thread(&site, &job, None, &Screen::new(global.json))?;
-    let brief = assemble(&site, &job, thread.as_ref(), None)?.brief;
+    let thread = run::choose_thread(&project, &job, None, &Screen::new(global.json))?;
+    let brief = assemble(&project, &job, thread.as_ref(), None)?.brief;
     if global.json {
         output::json(&brief);
     } else {

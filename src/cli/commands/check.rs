@@ -41,7 +41,7 @@ impl GateArgs {
 
 pub fn run(global: &Global, args: Args) -> Result<Exit> {
     let request = args.gate.request(global, args.paths);
-    let report = gate::check(&global.site(Options::default())?, &request)?;
+    let report = gate::check(&global.project(Options::default())?, &request)?;
     if global.json {
         output::json(&report);
     } else {

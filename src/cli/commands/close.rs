@@ -22,17 +22,17 @@ pub struct Args {
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit> {
-    let site = global.site(Options::default())?;
-    let located = run::locate(&site, args.path.as_deref(), global.thread.as_deref(), &Screen::new(global.json));
-    let is_missing = |path: &Path| !site.start.join(path).exists();
+    let project = global.project(Options::default())?;
+    let located = run::locate(&project, args.path.as_deref(), global.thread.as_deref(), &Screen::new(global.json));
+    let is_missing = |path: &Path| !project.start.join(path).exists();
     let (file, _) = located.map_err(|error| match args.path.as_deref().is_some_and(is_missing) {
         true => Error { hint: format!("Check the path. The reason comes first, in quotes: `{USAGE}`."), ..error },
         false => error,
     })?;
     if args.path.is_none() {
-        gate::only_open(&site, &file, USAGE)?;
+        gate::only_open(&project, &file, USAGE)?;
     }
-    let document = gate::close(&site, &file, &args.reason)?;
+    let document = gate::close(&project, &file, &args.reason)?;
     match global.json {
         true => output::json(&serde_json::json!({"artifact": file.shown(), "closed": document.debate.closed})),
         false => output::say(&format!("Closed {}. `debate check` now skips it.", file.shown())),

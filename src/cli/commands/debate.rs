@@ -8,8 +8,8 @@ use crate::cli::ui::{dry_run, output};
 use crate::cli::{Exit, block_on};
 use crate::engine::plan::{Format, Rounds};
 use crate::error::Result;
-use crate::project::{Options, Site};
-use crate::run::{self, Ending, Frontend, Handed, Job, Preset, Ready, Waiting, Which};
+use crate::project::{Options, Project};
+use crate::run::{self, Ending, Frontend, Job, LockedSession, Preset, RelayedReply, Waiting, Which};
 use crate::text::line::printable;
 
 #[derive(Debug, Default, PartialEq, clap::Args)]
@@ -91,16 +91,16 @@ fn rounds(text: &str) -> Result<Rounds, String> {
 
 pub fn run(global: &Global, mut args: Args) -> Result<Exit> {
     let options = Options { no_questions: args.no_questions, ..std::mem::take(&mut args.models).options() };
-    let site = global.site(options)?;
-    let job = job(global, args, &site.start)?;
+    let project = global.project(options)?;
+    let job = job(global, args, &project.start)?;
     let screen = Screen::new(global.json);
-    let mut ready = run::prepare(&site, &job, &screen)?;
+    let mut ready = run::prepare(&project, &job, &screen)?;
     if job.dry_run {
-        dry_run::show(&block_on(run::estimate(&site, &ready))?, global.json);
+        dry_run::show(&block_on(run::estimate(&project, &ready))?, global.json);
         return Ok(Exit::Done);
     }
-    let exit = drive(&site, &mut ready, None, &screen, global.json)?;
-    offer_saving(&site, &ready, &job, &screen)?;
+    let exit = drive(&project, &mut ready, None, &screen, global.json)?;
+    offer_saving(&project, &ready, &job, &screen)?;
     Ok(exit)
 }
 
@@ -139,9 +139,15 @@ fn job(global: &Global, args: Args, start: &Path) -> Result<Job> {
 }
 
 /// Moves a session on, and reports how it stopped.
-pub fn drive(site: &Site, ready: &mut Ready, handed: Option<Handed>, screen: &Screen, json: bool) -> Result<Exit> {
-    screen.set_terse(site.options.hosted);
-    let ending = block_on(run::drive(site, ready, handed, screen));
+pub fn drive(
+    project: &Project,
+    ready: &mut LockedSession,
+    handed: Option<RelayedReply>,
+    screen: &Screen,
+    json: bool,
+) -> Result<Exit> {
+    screen.set_terse(project.options.hosted);
+    let ending = block_on(run::drive(project, ready, handed, screen));
     screen.clear();
     let ending = ending?;
     match &ending {
@@ -184,14 +190,14 @@ fn what_waits(waiting: &Waiting) -> String {
 }
 
 /// For a debate that has ended with no file.
-pub fn offer_saving(site: &Site, ready: &Ready, job: &Job, screen: &Screen) -> Result<()> {
+pub fn offer_saving(project: &Project, ready: &LockedSession, job: &Job, screen: &Screen) -> Result<()> {
     if !ready.session.finished || ready.session.artifact.is_some() {
         return Ok(());
     }
-    let file = site.named_artifact(&job.suggested_path(&site.start))?;
+    let file = project.named_artifact(&job.suggested_path(&project.start))?;
     let question = format!("Save this debate as {}?", file.shown());
     if screen.is_interactive() && screen.choose(&question, &["Yes".into(), "No".into()])? == Some(0) {
-        let debate = ready.session.file(site)?.require()?.debate;
+        let debate = ready.session.file(project)?.require()?.debate;
         file.change(&file.preview(&debate)?, |_| Ok(()), |_, _| {})?;
         output::say(file.shown());
     } else if !screen.is_interactive() {

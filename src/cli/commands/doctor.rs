@@ -18,10 +18,10 @@ pub struct Args {
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit> {
-    let findings = match global.site(args.models.options()) {
-        Ok(site) => {
-            block_on(async { Ok(run::checkup(&site, global.thread.as_deref(), &Screen::new(false), args.yes).await) })?
-        }
+    let findings = match global.project(args.models.options()) {
+        Ok(project) => block_on(async {
+            Ok(run::checkup(&project, global.thread.as_deref(), &Screen::new(false), args.yes).await)
+        })?,
         Err(error) => vec![Finding::of_error("Settings", Health::Failed, error)],
     };
     let ok = findings.iter().all(|finding| finding.health != Health::Failed);

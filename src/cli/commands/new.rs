@@ -15,7 +15,7 @@ pub struct Args {
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit> {
-    let workspace = global.site(Options::default())?.workspace;
+    let workspace = global.project(Options::default())?.workspace;
     let thread = ThreadView::of(&workspace.new_thread(&args.name)?, &workspace);
     if global.json {
         output::json(&thread);

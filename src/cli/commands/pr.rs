@@ -30,9 +30,9 @@ pub struct CommentArgs {
 }
 
 pub fn run(global: &Global, Command::Comment(args): Command) -> Result<Exit> {
-    let site = global.site(Options::default())?;
+    let project = global.project(Options::default())?;
     let check = args.gate.request(global, Vec::new());
-    let pull = PullRequest { site: &site, number: args.number, repo: args.repo, check };
+    let pull = PullRequest { project: &project, number: args.number, repo: args.repo, check };
     if args.dry_run {
         let body = pull.preview()?;
         match global.json {

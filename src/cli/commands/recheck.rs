@@ -23,10 +23,10 @@ pub struct Args {
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit> {
-    let site = global.site(args.models.options())?;
+    let project = global.project(args.models.options())?;
     let screen = Screen::new(global.json);
-    let (file, document) = run::locate(&site, args.path.as_deref(), global.thread.as_deref(), &screen)?;
-    let mut ready = run::prepare_recheck(&site, &file, &document.debate, args.proposal.given(&site.start)?)?;
+    let (file, document) = run::locate(&project, args.path.as_deref(), global.thread.as_deref(), &screen)?;
+    let mut ready = run::prepare_recheck(&project, &file, &document.debate, args.proposal.given(&project.start)?)?;
     ready.session.confirmation = args.yes.then_some(Confirmation::Accept);
-    debate::drive(&site, &mut ready, None, &screen, global.json)
+    debate::drive(&project, &mut ready, None, &screen, global.json)
 }

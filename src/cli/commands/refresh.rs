@@ -24,11 +24,11 @@ pub struct Args {
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit> {
-    let site = global.site(Options::default())?;
-    let (file, _) = run::locate(&site, args.path.as_deref(), global.thread.as_deref(), &Screen::new(global.json))?;
-    let moved_to = args.file.map(|path| site.start.join(path));
+    let project = global.project(Options::default())?;
+    let (file, _) = run::locate(&project, args.path.as_deref(), global.thread.as_deref(), &Screen::new(global.json))?;
+    let moved_to = args.file.map(|path| project.start.join(path));
     let Refresh { document, rewritten, waived, stale } =
-        gate::refresh(&site, &file, args.still_applies.as_deref(), moved_to.as_deref())?;
+        gate::refresh(&project, &file, args.still_applies.as_deref(), moved_to.as_deref())?;
     if stale {
         output::warn(
             "The proposal has changed since it was debated. Run `debate recheck`, or add --still-applies REASON.",

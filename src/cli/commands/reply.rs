@@ -7,7 +7,7 @@ use crate::cli::args::{Global, read_text, standard_input};
 use crate::cli::commands::debate;
 use crate::cli::ui::screen::Screen;
 use crate::error::{Error, Result};
-use crate::run::{Handed, Job, Session};
+use crate::run::{Job, RelayedReply, Session};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -27,9 +27,9 @@ pub fn run(global: &Global, args: Args) -> Result<Exit> {
         }
         None => standard_input()?,
     };
-    let (site, mut ready) = Session::reopen(&args.id, &start)?;
+    let (project, mut ready) = Session::reopen(&args.id, &start)?;
     let screen = Screen::new(global.json);
-    let exit = debate::drive(&site, &mut ready, Some(Handed { id: args.id, text }), &screen, global.json)?;
-    debate::offer_saving(&site, &ready, &Job::default(), &screen)?;
+    let exit = debate::drive(&project, &mut ready, Some(RelayedReply { id: args.id, text }), &screen, global.json)?;
+    debate::offer_saving(&project, &ready, &Job::default(), &screen)?;
     Ok(exit)
 }

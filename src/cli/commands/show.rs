@@ -30,28 +30,28 @@ pub struct Args {
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit> {
-    let site = global.site(Options::default())?;
+    let project = global.project(Options::default())?;
     let (screen, thread) = (Screen::new(global.json), global.thread.as_deref());
     let page = args.html.as_ref().and_then(Option::as_deref);
     let piped = page == Some(Path::new("-"));
     if piped && (args.watch || global.json) {
         return Err(Error::input("`--html -` does not go with --watch or --json", "Give the page a file name."));
     }
-    let named = page.filter(|_| !piped).map(|path| Destination::named(&site, path)).transpose()?;
-    let or_default = |artifact: &Path| named.map_or_else(|| Destination::default_for(&site, artifact), Ok);
+    let named = page.filter(|_| !piped).map(|path| Destination::named(&project, path)).transpose()?;
+    let or_default = |artifact: &Path| named.map_or_else(|| Destination::default_for(&project, artifact), Ok);
     if args.watch {
-        let watched = Watched::choose(&site, args.path.as_deref(), thread, &screen)?;
-        watch::run(&site, &watched, &or_default(watched.path())?, global.json)?;
+        let watched = Watched::choose(&project, args.path.as_deref(), thread, &screen)?;
+        watch::run(&project, &watched, &or_default(watched.path())?, global.json)?;
         return Ok(Exit::Done);
     }
-    let found = run::locate(&site, args.path.as_deref(), thread, &screen)?;
+    let found = run::locate(&project, args.path.as_deref(), thread, &screen)?;
     let (file, document) = &found;
     if piped {
-        output::say(&page::of(&site, &site.start.join("-"), Some(&found)).render()?);
+        output::say(&page::of(&project, &project.start.join("-"), Some(&found)).render()?);
     } else if args.html.is_some() {
-        let holder = if args.path.is_none() { site.holder(file.path())? } else { None };
+        let holder = if args.path.is_none() { project.holder(file.path())? } else { None };
         let destination = or_default(holder.as_ref().map_or(file.path(), |thread| &thread.dir))?;
-        destination.write(&page::of(&site, destination.path(), Some(&found)))?;
+        destination.write(&page::of(&project, destination.path(), Some(&found)))?;
         destination.announce(global.json);
     } else if global.json {
         output::json(&Overview::of(document, file.shown()));

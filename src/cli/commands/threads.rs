@@ -36,7 +36,7 @@ impl ThreadView {
 }
 
 pub fn run(global: &Global) -> Result<Exit> {
-    let workspace = global.site(Options::default())?.workspace;
+    let workspace = global.project(Options::default())?.workspace;
     let threads: Vec<_> = workspace.threads()?.iter().map(|thread| ThreadView::of(thread, &workspace)).collect();
     if global.json {
         output::json(&threads);

@@ -17,14 +17,14 @@ use super::comment::{self, percent_encoded};
 use super::git::Git;
 use super::report::{Report, relative};
 use crate::error::{Error, Result};
-use crate::project::Site;
+use crate::project::Project;
 
 const MAX_PAGES: usize = 500;
 /// Who a workflow's own token writes as.
 const ACTIONS_LOGIN: &str = "github-actions[bot]";
 
 pub struct PullRequest<'a> {
-    pub site: &'a Site,
+    pub project: &'a Project,
     pub number: Option<u64>,
     pub repo: Option<String>,
     pub check: Request,
@@ -51,7 +51,7 @@ pub enum Posted {
 impl PullRequest<'_> {
     /// The comment, worked out with no token and no network.
     pub fn preview(&self) -> Result<String> {
-        let git = Git::around(&self.site.workspace.root).ok();
+        let git = Git::around(&self.project.workspace.root).ok();
         let usual = || git.as_ref()?.ask(&["symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"]);
         let address = self.address(git.as_ref());
         let address = if self.repo.is_some() { Some(address?) } else { address.ok() };
@@ -59,7 +59,7 @@ impl PullRequest<'_> {
     }
 
     pub async fn post(&self, on_wait: &dyn Fn(&str)) -> Result<Posted> {
-        let git = Git::around(&self.site.workspace.root)
+        let git = Git::around(&self.project.workspace.root)
             .map_err(|error| Error { hint: "Run it in a clone of the pull request's branch.".into(), ..error })?;
         let address = self.address(Some(&git))?;
         let first_delay = variable("DEBATE_RETRY_BASE_MS").and_then(|text| text.parse::<u32>().ok()).unwrap_or(2_000);
@@ -81,7 +81,7 @@ impl PullRequest<'_> {
     }
 
     fn compose(&self, git: Option<&Git>, address: Option<&Address>, base: Option<String>) -> Result<(Report, String)> {
-        let report = check(self.site, &Request { base, ..self.check.clone() })?;
+        let report = check(self.project, &Request { base, ..self.check.clone() })?;
         let files = address.zip(git.and_then(|git| git.commit("HEAD"))).map(|(address, head)| address.files_at(&head));
         let body = comment::body(&report, &self.marker(git), files.as_ref());
         Ok((report, body))
@@ -98,7 +98,7 @@ impl PullRequest<'_> {
 
     /// Jobs for different workspaces or threads of one repository each keep their own comment.
     fn marker(&self, git: Option<&Git>) -> String {
-        let workspace = git.map(|git| relative(&git.top, &self.site.workspace.root)).unwrap_or_default();
+        let workspace = git.map(|git| relative(&git.top, &self.project.workspace.root)).unwrap_or_default();
         let scope = format!("{workspace}/{}", self.check.thread.as_deref().unwrap_or_default());
         format!("<!-- debate-pr-comment {} -->", percent_encoded(&scope, b"/"))
     }

@@ -31,7 +31,7 @@ fn mock(can_pull: bool) -> Server {
 }
 
 async fn prepare(spec: &str, server: &Server, bench: &Bench) -> Result<Ollama, ModelError> {
-    let patience = Patience::from_environment(&bench.environment)?;
+    let patience = RetryPolicy::from_environment(&bench.environment)?;
     local::prepare(Api::at(&server.url(), patience.total)?, &spec.parse().unwrap(), &bench.setup(None), patience).await
 }
 

@@ -11,8 +11,8 @@ use crate::engine::plan::Plan;
 use crate::engine::run_log::Spent;
 use crate::error::{Error, Result};
 use crate::project::Options;
-use crate::project::Site;
-use crate::run::start::prepare::Ready;
+use crate::project::Project;
+use crate::run::start::prepare::LockedSession;
 use crate::run::state::{self, Lock};
 use crate::run::turn::journal::Journal;
 use crate::text::line::Line;
@@ -124,21 +124,21 @@ impl Session {
     }
 
     /// The sessions of a workspace that have not ended.
-    pub fn unfinished(site: &Site) -> Vec<Self> {
-        let runs =
-            state::folders(&site.dirs, &site.start).filter_map(|state| std::fs::read_dir(state.join("runs")).ok());
+    pub fn unfinished(project: &Project) -> Vec<Self> {
+        let runs = state::folders(&project.dirs, &project.start)
+            .filter_map(|state| std::fs::read_dir(state.join("runs")).ok());
         let sessions = runs.flatten().flatten().filter_map(|entry| Self::at(entry.path()));
-        sessions.filter(|session| !session.finished && session.workspace == site.workspace.root).collect()
+        sessions.filter(|session| !session.finished && session.workspace == project.workspace.root).collect()
     }
 
     /// Locks a session that another process began.
-    pub fn reopen(id: &str, start: &Path) -> Result<(Site, Ready)> {
+    pub fn reopen(id: &str, start: &Path) -> Result<(Project, LockedSession)> {
         let session = Self::find(id, start)?;
         let lock = Lock::take(session.folder.ancestors().nth(2).unwrap_or(&session.folder), &session.lock, PATIENCE)?;
         // Whoever held the lock may have moved it on.
         let session = Self::find(id, start)?;
-        let site = Site::open(&session.workspace, session.options.clone())?;
-        Ok((site, Ready { session, warnings: Vec::new(), announce: false, _lock: Some(lock) }))
+        let project = Project::open(&session.workspace, session.options.clone())?;
+        Ok((project, LockedSession { session, warnings: Vec::new(), announce: false, _lock: Some(lock) }))
     }
 
     pub fn save(&self) -> Result<()> {
@@ -164,11 +164,11 @@ impl Session {
         self.folder.join("draft.md")
     }
 
-    pub fn file(&self, site: &Site) -> Result<ArtifactFile> {
+    pub fn file(&self, project: &Project) -> Result<ArtifactFile> {
         if let Some(path) = &self.artifact {
-            return site.named_artifact(path);
+            return project.named_artifact(path);
         }
-        let root = &site.workspace.root;
+        let root = &project.workspace.root;
         let draft = ArtifactFile::new(&Roots::new(root, &[])?.with_file(&self.draft_path()), root, &self.draft_path());
         Ok(draft.with_links(Links::default()))
     }
@@ -178,9 +178,9 @@ impl Session {
     }
 
     /// The debate as it stands.
-    pub fn debate(&self, site: &Site) -> Result<Debate> {
-        let mut debate = self.file(site)?.load()?.map_or_else(|| self.blank_debate(), |document| document.debate);
-        self.take_up(&mut debate);
+    pub fn debate(&self, project: &Project) -> Result<Debate> {
+        let mut debate = self.file(project)?.load()?.map_or_else(|| self.blank_debate(), |document| document.debate);
+        self.apply_to(&mut debate);
         Ok(debate)
     }
 
@@ -191,7 +191,7 @@ impl Session {
     }
 
     /// Brings the opening to a debate as read from its file. Doing so twice changes nothing.
-    pub fn take_up(&self, debate: &mut Debate) {
+    pub fn apply_to(&self, debate: &mut Debate) {
         let from_here = self.task == Task::Extend { from_round: debate.progress.rounds };
         if from_here && debate.is_finished() && !self.cut_short && !self.finished {
             debate.extend(self.opening.plan.clone());

@@ -5,12 +5,12 @@ use std::path::Path;
 use crate::artifact::{self, ArtifactFile, Document};
 use crate::engine::debate::Debate;
 use crate::error::{Error, Result};
-use crate::project::Site;
+use crate::project::Project;
 use crate::run::event::Frontend;
 use crate::text::line::{Line, joined};
 use crate::workspace::{Thread, ThreadChoice};
 
-impl Site {
+impl Project {
     /// The thread named, the one we are in, the only one, or the one that the user picks.
     pub fn thread(&self, name: Option<&str>, frontend: &dyn Frontend) -> Result<Option<Thread>> {
         let threads = match self.workspace.choose_thread(name, &self.start)? {
@@ -30,33 +30,34 @@ impl Site {
 
 /// The artifact at `path`, else the thread's newest that is not closed, else its newest.
 pub fn locate(
-    site: &Site,
+    project: &Project,
     path: Option<&Path>,
     thread: Option<&str>,
     frontend: &dyn Frontend,
 ) -> Result<(ArtifactFile, Document)> {
     if let Some(path) = path {
-        let file = site.named_artifact(path)?;
+        let file = project.named_artifact(path)?;
         return file.require().map(|document| (file, document));
     }
     let none = |message: String| Error::input(message, "Run `debate` to start one, or give an artifact's path.");
-    let thread = site.thread(thread, frontend)?.ok_or_else(|| none("there is no thread here, so no debate".into()))?;
-    match newest(site, &thread, |debate| debate.closed.is_none())? {
+    let thread =
+        project.thread(thread, frontend)?.ok_or_else(|| none("there is no thread here, so no debate".into()))?;
+    match newest(project, &thread, |debate| debate.closed.is_none())? {
         Some(found) => Ok(found),
         None => {
-            newest(site, &thread, |_| true)?.ok_or_else(|| none(format!("the thread {} has no debate", thread.name)))
+            newest(project, &thread, |_| true)?.ok_or_else(|| none(format!("the thread {} has no debate", thread.name)))
         }
     }
 }
 
 /// An unreadable artifact on the way is an error: it might be the one that is meant.
 pub fn newest(
-    site: &Site,
+    project: &Project,
     thread: &Thread,
     wanted: impl Fn(&Debate) -> bool,
 ) -> Result<Option<(ArtifactFile, Document)>> {
     for path in artifact::in_thread(thread) {
-        let file = site.artifact(&path);
+        let file = project.artifact(&path);
         if let Some(document) = file.load()?.filter(|document| wanted(&document.debate)) {
             return Ok(Some((file, document)));
         }

@@ -3,7 +3,7 @@
 use crate::engine::plan::{AUTO_ROUNDS, DEFAULT_ROUNDS, Format, MAX_ROUNDS, Plan, Reviewer, Rounds, Side};
 use crate::engine::turn::side_label;
 use crate::error::{Error, Result};
-use crate::project::Site;
+use crate::project::Project;
 use crate::run::start::request::Job;
 use crate::text::line::Line;
 use crate::workspace::agents::Agents;
@@ -19,14 +19,14 @@ pub fn asked_format(job: &Job) -> Option<Format> {
     })
 }
 
-pub fn new_plan(site: &Site, job: &Job, format: Format) -> Result<Plan> {
+pub fn new_plan(project: &Project, job: &Job, format: Format) -> Result<Plan> {
     let plan = Plan { format, sides: sides(job, format)?, ..Plan::default() };
-    let named = job.specialists.as_ref().or(site.settings.specialists.as_ref());
-    grown(site, job, plan, named)
+    let named = job.specialists.as_ref().or(project.settings.specialists.as_ref());
+    grown(project, job, plan, named)
 }
 
 /// `plan` with the job's rounds added.
-pub fn longer_plan(site: &Site, job: &Job, plan: &Plan) -> Result<Plan> {
+pub fn longer_plan(project: &Project, job: &Job, plan: &Plan) -> Result<Plan> {
     let names = |sides: &[Side]| sides.iter().map(|side| side.name.as_str().to_lowercase()).collect::<Vec<_>>();
     if !job.sides.is_empty() && names(&sides(job, plan.format)?) != names(&plan.sides) {
         return Err(Error::input(
@@ -34,12 +34,12 @@ pub fn longer_plan(site: &Site, job: &Job, plan: &Plan) -> Result<Plan> {
             "Start another with --new, or leave out --side.",
         ));
     }
-    grown(site, job, plan.clone(), job.specialists.as_ref())
+    grown(project, job, plan.clone(), job.specialists.as_ref())
 }
 
-fn grown(site: &Site, job: &Job, mut plan: Plan, specialists: Option<&Vec<String>>) -> Result<Plan> {
+fn grown(project: &Project, job: &Job, mut plan: Plan, specialists: Option<&Vec<String>>) -> Result<Plan> {
     let first = plan.rounds + 1;
-    let rounds = job.rounds.or(site.settings.rounds).unwrap_or(Rounds::Fixed(DEFAULT_ROUNDS));
+    let rounds = job.rounds.or(project.settings.rounds).unwrap_or(Rounds::Fixed(DEFAULT_ROUNDS));
     plan.auto = rounds == Rounds::Auto;
     plan.rounds += if let Rounds::Fixed(count) = rounds { count } else { AUTO_ROUNDS };
     if plan.rounds > MAX_ROUNDS {
@@ -54,19 +54,19 @@ fn grown(site: &Site, job: &Job, mut plan: Plan, specialists: Option<&Vec<String
     plan.judge |= job.judge;
     if let Some(names) = specialists {
         plan.no_specialists = names.is_empty();
-        seat(site, names, first, plan.specialists.get_or_insert_default())?;
+        seat(project, names, first, plan.specialists.get_or_insert_default())?;
     }
     Ok(plan)
 }
 
-fn seat(site: &Site, names: &[String], round: u32, reviewers: &mut Vec<Reviewer>) -> Result<()> {
+fn seat(project: &Project, names: &[String], round: u32, reviewers: &mut Vec<Reviewer>) -> Result<()> {
     if names.len() > MAX_SPECIALISTS {
         return Err(Error::input(format!("at most {MAX_SPECIALISTS} specialists can review at once"), "Name fewer."));
     }
     if names.is_empty() {
         return Ok(());
     }
-    let agents = Agents::discover(&site.workspace, &site.dirs);
+    let agents = Agents::discover(&project.workspace, &project.dirs);
     for name in names {
         let unknown = || Error::input(format!("there is no specialist named `{name}`"), "`debate agents` lists them.");
         let name = agents.find(name).ok_or_else(unknown)?.name.clone();
@@ -103,8 +103,8 @@ fn side_from(text: &str) -> Side {
 }
 
 /// Whether `plan` has every option that the job asks for, its rounds aside.
-pub fn has_options(site: &Site, job: &Job, plan: &Plan) -> Result<bool> {
-    let asked = grown(site, job, Plan { format: plan.format, ..Plan::default() }, job.specialists.as_ref())?;
+pub fn has_options(project: &Project, job: &Job, plan: &Plan) -> Result<bool> {
+    let asked = grown(project, job, Plan { format: plan.format, ..Plan::default() }, job.specialists.as_ref())?;
     let seated = |asked: &Reviewer| plan.reviewers().iter().any(|seated| seated.name == asked.name);
     Ok((job.sides.is_empty() || sides(job, plan.format)? == plan.sides)
         && asked.reviewers().iter().all(seated)
@@ -115,7 +115,7 @@ pub fn has_options(site: &Site, job: &Job, plan: &Plan) -> Result<bool> {
 }
 
 /// Whether `plan` is what this job would have begun.
-pub fn is_same_job(site: &Site, job: &Job, plan: &Plan) -> Result<bool> {
+pub fn is_same_job(project: &Project, job: &Job, plan: &Plan) -> Result<bool> {
     let other_rounds = matches!(job.rounds, Some(Rounds::Fixed(count)) if count != plan.rounds);
-    Ok(!other_rounds && has_options(site, job, plan)?)
+    Ok(!other_rounds && has_options(project, job, plan)?)
 }

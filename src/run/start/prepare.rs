@@ -8,8 +8,8 @@ use crate::clock;
 use crate::engine::debate::Debate;
 use crate::engine::plan::{Format, Plan};
 use crate::error::{Error, Result};
-use crate::project::Site;
-use crate::project::redact::Scrubber;
+use crate::project::Project;
+use crate::project::redact::Redactor;
 use crate::project::subject::{Assembled, assemble};
 use crate::run::event::Frontend;
 use crate::run::session::{Confirmation, Opening, Session, Task};
@@ -22,26 +22,26 @@ use crate::text::line::Line;
 use crate::workspace::Thread;
 
 /// A session that this process holds the lock for.
-pub struct Ready {
+pub struct LockedSession {
     pub session: Session,
     /// To be shown before any call.
     pub warnings: Vec<String>,
     /// Whether the user has yet to be told what runs, and on which models.
     pub announce: bool,
-    pub(super) _lock: Option<Lock>,
+    pub(in crate::run) _lock: Option<Lock>,
 }
 
 type Found = Option<(ArtifactFile, Document)>;
 
 /// Where a session's state lies, and the lock on it.
-struct Seat {
+struct SessionSlot {
     folder: PathBuf,
     key: String,
     lock_name: String,
     lock: Option<Lock>,
 }
 
-pub fn prepare(site: &Site, job: &Job, frontend: &dyn Frontend) -> Result<Ready> {
+pub fn prepare(project: &Project, job: &Job, frontend: &dyn Frontend) -> Result<LockedSession> {
     let named = match &job.which {
         Which::Continue(Some(path)) if job.output.as_ref().is_some_and(|output| output != path) => {
             return Err(Error::input(
@@ -52,31 +52,31 @@ pub fn prepare(site: &Site, job: &Job, frontend: &dyn Frontend) -> Result<Ready>
         Which::Continue(Some(path)) => Some(path),
         _ => job.output.as_ref(),
     };
-    let named = named.map(|path| site.named_artifact(path)).transpose()?;
-    let thread = choose_thread(site, job, named.as_ref(), frontend)?;
-    let named = named.or_else(|| beside_file(site, job).filter(|_| thread.is_none()));
+    let named = named.map(|path| project.named_artifact(path)).transpose()?;
+    let thread = choose_thread(project, job, named.as_ref(), frontend)?;
+    let named = named.or_else(|| beside_file(project, job).filter(|_| thread.is_none()));
     let named_format =
         named.as_ref().map(ArtifactFile::load).transpose()?.flatten().map(|document| document.debate.plan.format);
-    let format = plan::asked_format(job).or(named_format).or(site.settings.format).unwrap_or_default();
+    let format = plan::asked_format(job).or(named_format).or(project.settings.format).unwrap_or_default();
     let place = match (&named, &thread) {
         (Some(file), _) => file.path().display().to_string(),
         (None, Some(thread)) => thread.dir.display().to_string(),
-        (None, None) => draft::place(site, &assemble(site, job, None, None)?),
+        (None, None) => draft::place(project, &assemble(project, job, None, None)?),
     };
-    let seat = Seat::take(site, job.dry_run, thread.as_ref(), &place, format.name())?;
+    let seat = SessionSlot::take(project, job.dry_run, thread.as_ref(), &place, format.name())?;
     let previous = Session::at(seat.folder.clone()).filter(|session| !session.finished);
     let adopted = match &named {
         Some(file) if thread.is_none() && job.which == Which::Newest && !job.dry_run => {
-            draft::adopt(site, job, format, file)?
+            draft::adopt(project, job, format, file)?
         }
         _ => false,
     };
-    let mut found = find(site, job, format, named.as_ref(), thread.as_ref(), previous.as_ref())?;
-    let mut assembled = assemble(site, job, thread.as_ref(), found.as_ref().map(|(_, document)| &document.debate))?;
+    let mut found = find(project, job, format, named.as_ref(), thread.as_ref(), previous.as_ref())?;
+    let mut assembled = assemble(project, job, thread.as_ref(), found.as_ref().map(|(_, document)| &document.debate))?;
     if let Some((file, document)) = &found
         && !goes_on(job, file, &document.debate, &assembled, named.is_none(), frontend)?
     {
-        (found, assembled) = (None, assemble(site, job, thread.as_ref(), None)?);
+        (found, assembled) = (None, assemble(project, job, thread.as_ref(), None)?);
     }
     let was_concluding = adopted
         || found.as_ref().is_some_and(|(file, _)| {
@@ -85,9 +85,9 @@ pub fn prepare(site: &Site, job: &Job, frontend: &dyn Frontend) -> Result<Ready>
             })
         });
     let (task, plan) = match found.as_ref().map(|(_, document)| &document.debate) {
-        None => (Task::Begin { forced: job.which == Which::New }, plan::new_plan(site, job, format)?),
+        None => (Task::Begin { forced: job.which == Which::New }, plan::new_plan(project, job, format)?),
         Some(debate) if debate.is_finished() && !was_concluding => {
-            (Task::Extend { from_round: debate.progress.rounds }, plan::longer_plan(site, job, &debate.plan)?)
+            (Task::Extend { from_round: debate.progress.rounds }, plan::longer_plan(project, job, &debate.plan)?)
         }
         Some(debate) => (Task::Resume, debate.plan.clone()),
     };
@@ -97,8 +97,8 @@ pub fn prepare(site: &Site, job: &Job, frontend: &dyn Frontend) -> Result<Ready>
         (None, Some(thread), None) => Some(todays_path(&thread.artifacts_dir())),
         (None, None, _) => None,
     };
-    let mut ready = seat.ready(site, task, plan, assembled, found.as_ref().map(|(_, document)| &document.debate));
-    if task == Task::Resume && !plan::has_options(site, job, &ready.session.opening.plan)? {
+    let mut ready = seat.ready(project, task, plan, assembled, found.as_ref().map(|(_, document)| &document.debate));
+    if task == Task::Resume && !plan::has_options(project, job, &ready.session.opening.plan)? {
         let ignored = "An unfinished debate keeps its plan, so the new options are not used. Give them again once it has ended, or add --new.";
         ready.warnings.push(ignored.into());
     }
@@ -107,13 +107,18 @@ pub fn prepare(site: &Site, job: &Job, frontend: &dyn Frontend) -> Result<Ready>
     session.confirmation = job.yes.then_some(Confirmation::Accept);
     session.concluding = adopted && found.is_some_and(|(_, document)| document.debate.is_finished());
     if !job.dry_run {
-        succeed(session, previous.filter(|_| !adopted))?;
+        inherit_unfinished(session, previous.filter(|_| !adopted))?;
     }
     Ok(ready)
 }
 
 /// The session of `debate recheck`. `revised` replaces a proposal that was typed.
-pub fn prepare_recheck(site: &Site, file: &ArtifactFile, debate: &Debate, revised: Option<Given>) -> Result<Ready> {
+pub fn prepare_recheck(
+    project: &Project,
+    file: &ArtifactFile,
+    debate: &Debate,
+    revised: Option<Given>,
+) -> Result<LockedSession> {
     if !debate.is_finished() {
         return Err(Error::input(
             format!("{} is unfinished", file.shown()),
@@ -127,19 +132,19 @@ pub fn prepare_recheck(site: &Site, file: &ArtifactFile, debate: &Debate, revise
         let hint = "Add a round with `debate 1 --continue PATH`, or use `debate refresh --still-applies REASON`.";
         return Err(Error::input("a recheck rules on concerns, and cannot renew a verdict", hint));
     }
-    let thread = site.holder(file.path())?;
-    let seat = Seat::take(site, false, thread.as_ref(), &file.path().display().to_string(), "recheck")?;
+    let thread = project.holder(file.path())?;
+    let seat = SessionSlot::take(project, false, thread.as_ref(), &file.path().display().to_string(), "recheck")?;
     let previous = Session::at(seat.folder.clone()).filter(|session| !session.finished);
-    let assembled = assemble(site, &Job { proposal: revised, ..Job::default() }, thread.as_ref(), Some(debate))?;
-    let mut ready = seat.ready(site, Task::Recheck, debate.plan.clone(), assembled, Some(debate));
+    let assembled = assemble(project, &Job { proposal: revised, ..Job::default() }, thread.as_ref(), Some(debate))?;
+    let mut ready = seat.ready(project, Task::Recheck, debate.plan.clone(), assembled, Some(debate));
     (ready.session.artifact, ready.session.thread_dir) =
         (Some(file.path().to_owned()), thread.map(|thread| thread.dir));
-    succeed(&mut ready.session, previous)?;
+    inherit_unfinished(&mut ready.session, previous)?;
     Ok(ready)
 }
 
 /// Takes over the id and journal of an unfinished session on the same debate, else clears them away.
-fn succeed(session: &mut Session, previous: Option<Session>) -> Result<()> {
+fn inherit_unfinished(session: &mut Session, previous: Option<Session>) -> Result<()> {
     let same = |previous: &Session| match (previous.task, session.task) {
         (Task::Begin { .. }, Task::Begin { .. }) => {
             !previous.artifact.clone().unwrap_or_else(|| previous.draft_path()).exists()
@@ -164,18 +169,18 @@ fn succeed(session: &mut Session, previous: Option<Session>) -> Result<()> {
 
 /// `named` is the artifact that the job names, if any.
 pub fn choose_thread(
-    site: &Site,
+    project: &Project,
     job: &Job,
     named: Option<&ArtifactFile>,
     frontend: &dyn Frontend,
 ) -> Result<Option<Thread>> {
     let existing = named.filter(|file| file.path().exists());
     match (job.thread.as_deref(), existing) {
-        (Some(name), _) => site.thread(Some(name), frontend),
-        (None, Some(file)) => site.holder(file.path()),
+        (Some(name), _) => project.thread(Some(name), frontend),
+        (None, Some(file)) => project.holder(file.path()),
         // A proposal from elsewhere joins a thread only if the user is in that thread.
-        (None, None) if job.proposal.is_some() => site.holder(&site.start),
-        (None, None) => site.thread(None, frontend),
+        (None, None) if job.proposal.is_some() => project.holder(&project.start),
+        (None, None) => project.thread(None, frontend),
     }
 }
 
@@ -197,16 +202,16 @@ impl Job {
 }
 
 /// The debate that was saved beside the `--file` earlier, if it can go on.
-fn beside_file(site: &Site, job: &Job) -> Option<ArtifactFile> {
+fn beside_file(project: &Project, job: &Job) -> Option<ArtifactFile> {
     let Some(Given::File(path)) = job.proposal.as_ref().filter(|_| job.which != Which::New) else { return None };
-    let file = site.named_artifact(&path.with_extension("debate.md")).ok()?;
-    let format = plan::asked_format(job).or(site.settings.format).unwrap_or_default();
+    let file = project.named_artifact(&path.with_extension("debate.md")).ok()?;
+    let format = plan::asked_format(job).or(project.settings.format).unwrap_or_default();
     let fits = |document: Document| document.debate.plan.format == format && document.debate.closed.is_none();
     file.load().map_or(true, |document| document.is_some_and(fits)).then_some(file)
 }
 
 fn find(
-    site: &Site,
+    project: &Project,
     job: &Job,
     format: Format,
     named: Option<&ArtifactFile>,
@@ -214,16 +219,17 @@ fn find(
     previous: Option<&Session>,
 ) -> Result<Found> {
     let same_command = |session: &&Session| {
-        session.task == Task::Begin { forced: true } && plan::is_same_job(site, job, &session.opening.plan) == Ok(true)
+        session.task == Task::Begin { forced: true }
+            && plan::is_same_job(project, job, &session.opening.plan) == Ok(true)
     };
     let interrupted = previous.filter(|session| job.which != Which::New || same_command(session));
     let found = match (named, thread) {
         (None, Some(thread)) if job.which != Which::New => {
-            newest(site, thread, |debate| debate.plan.format == format && debate.closed.is_none())?
+            newest(project, thread, |debate| debate.plan.format == format && debate.closed.is_none())?
         }
         (Some(file), _) if job.which != Which::New => file.load()?.map(|document| (file.clone(), document)),
         _ => {
-            let file = interrupted.map(|session| session.file(site)).transpose()?;
+            let file = interrupted.map(|session| session.file(project)).transpose()?;
             let document = file.as_ref().map(ArtifactFile::load).transpose()?.flatten();
             let concluding = interrupted.is_some_and(|session| session.concluding);
             let goes_on = |debate: &Debate| (concluding || !debate.is_finished()) && debate.closed.is_none();
@@ -274,24 +280,31 @@ fn goes_on(
     picked.map(|index| index == 0).ok_or_else(|| Error::input(message, hint))
 }
 
-impl Seat {
-    fn take(site: &Site, dry_run: bool, thread: Option<&Thread>, place: &str, kind: &str) -> Result<Self> {
-        let state = state::folder(&site.dirs, &site.start)?;
+impl SessionSlot {
+    fn take(project: &Project, dry_run: bool, thread: Option<&Thread>, place: &str, kind: &str) -> Result<Self> {
+        let state = state::folder(&project.dirs, &project.start)?;
         let lock_name = digest(&thread.map_or(place.to_owned(), |thread| thread.dir.display().to_string()), 16);
         let lock = (!dry_run).then(|| Lock::take(&state, &lock_name, Duration::ZERO)).transpose()?;
         let key = Session::key(place, kind);
         Ok(Self { folder: state.join("runs").join(&key), key, lock_name, lock })
     }
 
-    fn ready(self, site: &Site, task: Task, plan: Plan, assembled: Assembled, earlier: Option<&Debate>) -> Ready {
+    fn ready(
+        self,
+        project: &Project,
+        task: Task,
+        plan: Plan,
+        assembled: Assembled,
+        earlier: Option<&Debate>,
+    ) -> LockedSession {
         let Assembled { brief, subject, inputs } = assembled;
-        let title = Line::new(&Scrubber::new(site).clean(&brief.title));
+        let title = Line::new(&Redactor::new(project).clean(&brief.title));
         let session = Session {
             id: format!("{}{:04x}", self.key, fastrand::u16(..)),
             folder: self.folder,
             lock: self.lock_name,
-            workspace: site.workspace.root.clone(),
-            options: site.options.clone(),
+            workspace: project.workspace.root.clone(),
+            options: project.options.clone(),
             artifact: None,
             thread_dir: None,
             brief: brief.text,
@@ -304,6 +317,6 @@ impl Seat {
             concluding: false,
             finished: false,
         };
-        Ready { session, warnings: brief.warnings, announce: true, _lock: self.lock }
+        LockedSession { session, warnings: brief.warnings, announce: true, _lock: self.lock }
     }
 }

@@ -12,20 +12,20 @@ use crate::engine::tool::ToolSpec;
 use crate::engine::turn::Turn;
 use crate::error::{Error, Result};
 use crate::model::{Exchange, ModelSpec, Request};
-use crate::project::Site;
-use crate::project::redact::Scrubber;
+use crate::project::Project;
+use crate::project::redact::Redactor;
 use crate::research::Research;
-use crate::run::driver::Handed;
+use crate::run::driver::RelayedReply;
 use crate::run::event::{Event, Frontend};
 use crate::run::session::Session;
 use crate::run::turn::budget::Budget;
 use crate::run::turn::journal::Journal;
-use crate::run::turn::models::{Casting, Voice};
+use crate::run::turn::models::{ConnectedModel, ModelChoice};
 use crate::run::turn::tools;
 use crate::workspace::agents::Agents;
 
 /// What it takes to word a request, with no model connected.
-pub struct Script {
+pub struct RequestBuilder {
     pub agents: Agents,
     pub research: Research,
     brief: String,
@@ -41,11 +41,11 @@ pub struct Form<'a> {
     pub fault: Option<&'a str>,
 }
 
-impl Script {
-    pub fn new(site: &Site, session: &Session) -> Self {
-        let agents = Agents::discover(&site.workspace, &site.dirs);
+impl RequestBuilder {
+    pub fn new(project: &Project, session: &Session) -> Self {
+        let agents = Agents::discover(&project.workspace, &project.dirs);
         let roster = if session.opening.plan.no_specialists { Vec::new() } else { agents.roster(&session.brief) };
-        let research = site.research(&session.brief, session.thread_dir.clone());
+        let research = project.research(&session.brief, session.thread_dir.clone());
         Self { agents, research, brief: session.brief.clone(), roster }
     }
 
@@ -92,37 +92,37 @@ impl Script {
     }
 }
 
-pub struct Stage<'a> {
-    pub site: &'a Site,
+pub struct RunContext<'a> {
+    pub project: &'a Project,
     pub frontend: &'a dyn Frontend,
     pub session_id: String,
-    pub script: Script,
-    pub casting: Casting,
-    pub voices: BTreeMap<ModelSpec, Voice>,
+    pub requests: RequestBuilder,
+    pub models: ModelChoice,
+    pub connected: BTreeMap<ModelSpec, ConnectedModel>,
     pub journal: Journal,
     pub budget: Budget,
-    pub scrubber: Scrubber,
+    pub redactor: Redactor,
     /// A relayed reply, until the turn that waits for it takes it.
-    pub handed: RefCell<Option<Handed>>,
+    pub handed: RefCell<Option<RelayedReply>>,
     pub warned: RefCell<HashSet<String>>,
 }
 
-impl Stage<'_> {
+impl RunContext<'_> {
     /// Connects the models of these roles, so that a wrong setting shows before any call is paid for.
     pub async fn connect(&mut self, roles: impl Iterator<Item = Role>, consented: bool) -> Result<()> {
         for role in roles {
-            let spec = self.casting.spec(role);
-            if !self.voices.contains_key(spec) {
-                let voice = self.casting.connect(spec, self.site, self.frontend, consented).await?;
-                self.voices.insert(spec.clone(), voice);
+            let spec = self.models.spec(role);
+            if !self.connected.contains_key(spec) {
+                let voice = self.models.connect(spec, self.project, self.frontend, consented).await?;
+                self.connected.insert(spec.clone(), voice);
             }
         }
         Ok(())
     }
 
-    pub fn voice(&self, role: Role) -> Result<&Voice> {
+    pub fn voice(&self, role: Role) -> Result<&ConnectedModel> {
         let missing = || Error::model(format!("no model is connected for the {role}"), "Run the same command again.");
-        self.voices.get(self.casting.spec(role)).ok_or_else(missing)
+        self.connected.get(self.models.spec(role)).ok_or_else(missing)
     }
 
     /// Shows a warning once in a run.

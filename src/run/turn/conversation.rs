@@ -6,7 +6,7 @@ use std::time::Duration;
 use futures::future::{LocalBoxFuture, join_all};
 use serde::{Deserialize, Serialize};
 
-use crate::engine::apply::Spoken;
+use crate::engine::apply::CheckedReply;
 use crate::engine::debate::Debate;
 use crate::engine::evidence::Source;
 use crate::engine::reply::{BadReply, Reply};
@@ -19,8 +19,8 @@ use crate::model::{Caller, Exchange, ModelError, Output, Request, Response, Tool
 use crate::run::event::{Event, Pending};
 use crate::run::state::digest;
 use crate::run::turn::budget::{spent, worst_case};
-use crate::run::turn::context::{Form, Stage};
-use crate::run::turn::models::Voice;
+use crate::run::turn::context::{Form, RunContext};
+use crate::run::turn::models::ConnectedModel;
 use crate::run::turn::prose_filter::ProseFilter;
 use crate::run::turn::relay;
 use crate::run::turn::tools::Toolbox;
@@ -31,14 +31,14 @@ const ATTEMPTS: usize = 3;
 /// How often a speaker may ask for tools after hearing that its budget is spent.
 const CALLS_PAST_BUDGET: usize = 2;
 
-pub enum Spoke {
-    Finished(Box<Finished>),
+pub enum TurnResult {
+    Finished(Box<CompletedTurn>),
     Pending(Vec<Pending>),
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Finished {
-    pub spoken: Spoken,
+pub struct CompletedTurn {
+    pub spoken: CheckedReply,
     pub tally: Tally,
 }
 
@@ -69,39 +69,39 @@ impl Tally {
 
 /// A finished turn is filed by what it answered. The ledger is left out of that, so that an edit
 /// of the artifact, or another model, does not make it be paid for again.
-fn turn_key(stage: &Stage<'_>, debate: &Debate, turn: &Turn) -> String {
-    digest(&(&turn.id, format!("{:?}", turn.kind), stage.script.prompt(debate, turn, 0).shared), 32)
+fn turn_key(context: &RunContext<'_>, debate: &Debate, turn: &Turn) -> String {
+    digest(&(&turn.id, format!("{:?}", turn.kind), context.requests.prompt(debate, turn, 0).shared), 32)
 }
 
 /// The most that a turn's first call could use. Nothing, if the journal has the turn.
-pub fn first_call(stage: &Stage<'_>, debate: &Debate, turn: &Turn) -> Result<Spent> {
-    let voice = stage.voice(turn.kind.role())?;
-    if let Some(finished) = stage.journal.get::<Finished>(&turn.id, &turn_key(stage, debate, turn)) {
+pub fn first_call(context: &RunContext<'_>, debate: &Debate, turn: &Turn) -> Result<Spent> {
+    let voice = context.voice(turn.kind.role())?;
+    if let Some(finished) = context.journal.get::<CompletedTurn>(&turn.id, &turn_key(context, debate, turn)) {
         return Ok(finished.tally.spent);
     }
-    let prompt = stage.script.prompt(debate, turn, voice.omitted_rounds.get());
-    Ok(worst_case(voice.model.profile(), &stage.script.request(&prompt, &[], form(voice, None))))
+    let prompt = context.requests.prompt(debate, turn, voice.omitted_rounds.get());
+    Ok(worst_case(voice.model.profile(), &context.requests.request(&prompt, &[], form(voice, None))))
 }
 
-pub async fn speak(stage: &Stage<'_>, debate: &Debate, turn: &Turn) -> Result<Spoke> {
-    let key = turn_key(stage, debate, turn);
-    let mut finished = match stage.journal.get::<Finished>(&turn.id, &key) {
+pub async fn speak(context: &RunContext<'_>, debate: &Debate, turn: &Turn) -> Result<TurnResult> {
+    let key = turn_key(context, debate, turn);
+    let mut finished = match context.journal.get::<CompletedTurn>(&turn.id, &key) {
         Some(finished) => {
-            stage.budget.add(finished.tally.spent);
+            context.budget.add(finished.tally.spent);
             Box::new(finished)
         }
         None => {
-            let voice = stage.voice(turn.kind.role())?;
-            let speaker = Speaker {
-                stage,
+            let voice = context.voice(turn.kind.role())?;
+            let speaker = Conversation {
+                context,
                 debate,
                 turn,
                 voice,
-                tools: Toolbox::new(stage, debate, turn),
+                tools: Toolbox::new(context, debate, turn),
                 prose: RefCell::default(),
             };
             match speaker.converse().await? {
-                Spoke::Finished(finished) => finished,
+                TurnResult::Finished(finished) => finished,
                 pending => return Ok(pending),
             }
         }
@@ -109,18 +109,18 @@ pub async fn speak(stage: &Stage<'_>, debate: &Debate, turn: &Turn) -> Result<Sp
     let record = finished.spoken.reply.record(&turn.kind).map_err(|fault| unusable(turn, &fault))?;
     if finished.spoken.checked.is_empty() {
         // Looking up a page can take long, and the reply is paid for already.
-        stage.remember(&turn.id, &key, &finished);
+        context.remember(&turn.id, &key, &finished);
         let checks = record.citations().into_iter().map(async |citation| {
-            let evidence = stage.script.research.check(citation).await;
-            (citation.clone(), evidence.tidied(&|text| stage.scrubber.clean(text)))
+            let evidence = context.requests.research.check(citation).await;
+            (citation.clone(), evidence.tidied(&|text| context.redactor.clean(text)))
         });
         finished.spoken.checked = join_all(checks).await;
         // A file is as quickly looked at again.
         if finished.spoken.checked.iter().any(|(_, evidence)| matches!(evidence.source, Source::Page { .. })) {
-            stage.remember(&turn.id, &key, &finished);
+            context.remember(&turn.id, &key, &finished);
         }
     }
-    Ok(Spoke::Finished(finished))
+    Ok(TurnResult::Finished(finished))
 }
 
 pub fn unusable(turn: &Turn, fault: &BadReply) -> Error {
@@ -128,31 +128,31 @@ pub fn unusable(turn: &Turn, fault: &BadReply) -> Error {
     Error::model(message, "Run the same command to ask again, or choose a more capable model with --model.")
 }
 
-fn form<'a>(voice: &Voice, fault: Option<&'a str>) -> Form<'a> {
+fn form<'a>(voice: &ConnectedModel, fault: Option<&'a str>) -> Form<'a> {
     Form { tools: voice.has_tools.get() && !voice.is_relay, constrained: voice.model.traits().constrained, fault }
 }
 
-struct Speaker<'a> {
-    stage: &'a Stage<'a>,
+struct Conversation<'a> {
+    context: &'a RunContext<'a>,
     debate: &'a Debate,
     turn: &'a Turn,
-    voice: &'a Voice,
+    voice: &'a ConnectedModel,
     tools: Toolbox<'a>,
     prose: RefCell<ProseFilter>,
 }
 
-impl Speaker<'_> {
-    async fn converse(&self) -> Result<Spoke> {
-        let (script, voice) = (&self.stage.script, self.voice);
+impl Conversation<'_> {
+    async fn converse(&self) -> Result<TurnResult> {
+        let (requests, voice) = (&self.context.requests, self.voice);
         let (mut exchanges, mut faults, mut past_budget) = (Vec::new(), Vec::<String>::new(), 0);
         loop {
             let omitted = voice.omitted_rounds.get().min(self.turn.round.saturating_sub(1));
-            let prompt = script.prompt(self.debate, self.turn, omitted);
-            let plain = script.request(&prompt, &exchanges, form(voice, None));
+            let prompt = requests.prompt(self.debate, self.turn, omitted);
+            let plain = requests.request(&prompt, &exchanges, form(voice, None));
             let key = digest(&(&self.turn.id, &voice.model.profile().label, &plain), 32);
             let request =
-                faults.last().map_or(plain, |fault| script.request(&prompt, &exchanges, form(voice, Some(fault))));
-            let pending_id = relay::pending_id(&self.stage.session_id, &self.turn.id, exchanges.len());
+                faults.last().map_or(plain, |fault| requests.request(&prompt, &exchanges, form(voice, Some(fault))));
+            let pending_id = relay::pending_id(&self.context.session_id, &self.turn.id, exchanges.len());
             let output = match self.call(&request, &key, &pending_id).await? {
                 Ok(output) => output,
                 Err(ModelError::ToolsUnsupported) if !request.tools.is_empty() && exchanges.is_empty() => {
@@ -171,7 +171,7 @@ impl Speaker<'_> {
                     past_budget += usize::from(self.tools.is_spent());
                     if past_budget > CALLS_PAST_BUDGET {
                         let message = format!("{} kept calling tools and gave no reply", actor(&self.turn.speaker));
-                        self.stage.journal.forget(&self.turn.id);
+                        self.context.journal.forget(&self.turn.id);
                         return Err(Error::model(
                             message,
                             "Run the same command to ask again, or choose another --model.",
@@ -180,8 +180,9 @@ impl Speaker<'_> {
                     exchanges.push(self.run_tools(asked, &key).await);
                 }
                 Output::Reply(text) => {
-                    match Reply::parse(&text, &self.turn.kind, &prompt.schema, &|text| self.stage.scrubber.clean(text))
-                    {
+                    match Reply::parse(&text, &self.turn.kind, &prompt.schema, &|text| {
+                        self.context.redactor.clean(text)
+                    }) {
                         Ok(reply)
                             if self.tools.pending.borrow().is_empty() && self.tools.failure.borrow().is_none() =>
                         {
@@ -201,16 +202,16 @@ impl Speaker<'_> {
                 return Err(error);
             }
             if !self.tools.pending.borrow().is_empty() {
-                return Ok(Spoke::Pending(self.tools.pending.take()));
+                return Ok(TurnResult::Pending(self.tools.pending.take()));
             }
         }
     }
 
     /// The outer error ends the run. The inner one may be worked around.
     async fn call(&self, request: &Request, key: &str, pending_id: &str) -> Result<Result<Output, ModelError>> {
-        let (stage, profile) = (self.stage, self.voice.model.profile());
-        let handed = || stage.handed.borrow_mut().take_if(|handed| handed.id == pending_id);
-        let response = match stage
+        let (context, profile) = (self.context, self.voice.model.profile());
+        let handed = || context.handed.borrow_mut().take_if(|handed| handed.id == pending_id);
+        let response = match context
             .journal
             .get::<Response>(&self.turn.id, key)
             .or_else(|| handed().map(|handed| relayed(handed.text)))
@@ -218,10 +219,10 @@ impl Speaker<'_> {
             Some(response) => response,
             None => {
                 let worst = worst_case(profile, request);
-                stage.budget.reserve(worst)?;
+                context.budget.reserve(worst)?;
                 self.prose.take();
                 let result = self.voice.model.call(request, self).await;
-                stage.budget.release(worst);
+                context.budget.release(worst);
                 match result {
                     Ok(response) => response,
                     Err(error) => return Ok(Err(error)),
@@ -236,7 +237,7 @@ impl Speaker<'_> {
                 {
                     return Err(refused(pending_id, why));
                 }
-                stage.remember(&self.turn.id, key, &response);
+                context.remember(&self.turn.id, key, &response);
             }
             // A reply is journaled only once it has parsed.
             Output::Reply(_) => {}
@@ -245,7 +246,7 @@ impl Speaker<'_> {
         // A server that reports no usage must not slip past a limit.
         let guess =
             Usage { input: estimate_tokens(request), output: profile.max_output_tokens / 8, ..Usage::default() };
-        stage.budget.add(if used.tokens() == 0 { spent(profile, &guess) } else { used });
+        context.budget.add(if used.tokens() == 0 { spent(profile, &guess) } else { used });
         self.tools.tally.borrow_mut().absorb(Tally { spent: used, ..Tally::default() });
         Ok(Ok(response.output))
     }
@@ -256,11 +257,11 @@ impl Speaker<'_> {
         Exchange { asked, results }
     }
 
-    fn hand_out(&self, id: String, request: &Request) -> Result<Spoke> {
-        let site = self.stage.site;
+    fn hand_out(&self, id: String, request: &Request) -> Result<TurnResult> {
+        let project = self.context.project;
         let prompt_file =
-            relay::write_prompt(&site.workspace, &id, request, self.tools.may_consult(), site.web().is_some())?;
-        Ok(Spoke::Pending(vec![Pending {
+            relay::write_prompt(&project.workspace, &id, request, self.tools.may_consult(), project.web().is_some())?;
+        Ok(TurnResult::Pending(vec![Pending {
             id,
             role: self.turn.kind.role(),
             speaker: self.turn.speaker.to_string(),
@@ -268,32 +269,32 @@ impl Speaker<'_> {
         }]))
     }
 
-    fn finish(&self, reply: Reply, omitted: u32) -> Spoke {
+    fn finish(&self, reply: Reply, omitted: u32) -> TurnResult {
         let (label, role) = (&self.voice.model.profile().label, self.turn.kind.role());
-        let script = &self.stage.script;
+        let requests = &self.context.requests;
         match (self.voice.is_relay, self.voice.has_tools.get()) {
             (true, _) => {
                 self.tools.tally.borrow_mut().notes.push("Relayed speakers researched with their host's tools.".into())
             }
-            (_, true) => script.research.left_out().into_iter().for_each(|tool| self.tools.note(tool)),
+            (_, true) => requests.research.left_out().into_iter().for_each(|tool| self.tools.note(tool)),
             (_, false) => self.tools.note(format!("{label} cannot call tools, so it argued from the brief alone.")),
         }
         if omitted > 0 && self.turn.view != View::Blind {
             self.tools.note(format!("To fit the context of {label}, rounds up to {omitted} gave way to the ledger."));
         }
-        if let Some(agent) = script.agents.role_override(role) {
+        if let Some(agent) = requests.agents.role_override(role) {
             self.tools.note(format!("The {role} followed this workspace's own {}.", agent.path));
         }
         let mut tally = self.tools.tally.take();
-        tally.voices.push((self.stage.scrubber.clean(label), role));
+        tally.voices.push((self.context.redactor.clean(label), role));
         tally.caveats.extend(self.voice.model.traits().caveat);
-        let spoken = Spoken {
+        let spoken = CheckedReply {
             reply,
             checked: Vec::new(),
             consultations: self.tools.take_consultations(),
-            seen: Spoken::seen(self.debate),
+            seen: CheckedReply::seen(self.debate),
         };
-        Spoke::Finished(Box::new(Finished { spoken, tally }))
+        TurnResult::Finished(Box::new(CompletedTurn { spoken, tally }))
     }
 
     fn failed(&self, error: ModelError) -> Error {
@@ -321,18 +322,18 @@ fn refused(id: &str, why: &str) -> Error {
     )
 }
 
-impl Caller for Speaker<'_> {
+impl Caller for Conversation<'_> {
     fn text(&self, piece: &str) {
         let text = printable(&self.prose.borrow_mut().push(piece));
         if !text.is_empty() {
-            self.stage.frontend.event(Event::Text { turn: self.turn.id.clone(), text });
+            self.context.frontend.event(Event::Text { turn: self.turn.id.clone(), text });
         }
     }
 
     fn retrying(&self, cause: &str, wait: Duration) {
         self.prose.take();
         let (turn, wait_ms) = (self.turn.id.clone(), wait.as_millis() as u64);
-        self.stage.frontend.event(Event::Retry { turn, cause: printable(cause), wait_ms });
+        self.context.frontend.event(Event::Retry { turn, cause: printable(cause), wait_ms });
     }
 
     fn run_tool(&self, call: ToolCall) -> LocalBoxFuture<'_, String> {

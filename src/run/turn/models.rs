@@ -6,12 +6,12 @@ use std::collections::BTreeMap;
 use crate::engine::role::Role;
 use crate::error::{Error, Result};
 use crate::model::{self, Catalog, Console, Environment, Model, ModelSpec, Profile, Provider, Setup};
-use crate::project::Site;
+use crate::project::Project;
 use crate::run::event::{Event, Frontend};
 use crate::text::line::joined;
 
 /// The choice of models. Making it sends nothing to any of them.
-pub struct Casting {
+pub struct ModelChoice {
     default: ModelSpec,
     /// Why, where the user set no model.
     why: Option<String>,
@@ -21,7 +21,7 @@ pub struct Casting {
 }
 
 /// A connected model, and what this run has found out about it.
-pub struct Voice {
+pub struct ConnectedModel {
     pub model: Model,
     pub is_relay: bool,
     pub has_tools: Cell<bool>,
@@ -29,14 +29,14 @@ pub struct Voice {
     pub omitted_rounds: Cell<u32>,
 }
 
-impl Casting {
-    pub async fn choose(site: &Site) -> Result<Self> {
-        let (settings, environment) = (&site.settings, Environment::from_process());
+impl ModelChoice {
+    pub async fn choose(project: &Project) -> Result<Self> {
+        let (settings, environment) = (&project.settings, Environment::from_process());
         let only = |provider, why: &str| (ModelSpec { provider, name: None }, Some(why.to_owned()));
         let (default, why) = match &settings.model {
             Some(model) => (model.parse()?, None),
             None if settings.base_url.is_some() => only(Provider::Compatible, "a base URL is set"),
-            None if site.options.hosted => only(Provider::Relay, "no model is set, so the host's subagents speak"),
+            None if project.options.hosted => only(Provider::Relay, "no model is set, so the host's subagents speak"),
             None => {
                 let (spec, why) = model::choose(&environment).await;
                 (spec, Some(why))
@@ -44,7 +44,7 @@ impl Casting {
         };
         let by_role =
             settings.role_models.iter().map(|(role, model)| Ok((*role, model.parse()?))).collect::<Result<_>>()?;
-        let catalog = Catalog::load(Some(&site.prices_file()))?;
+        let catalog = Catalog::load(Some(&project.prices_file()))?;
         Ok(Self { default, why, by_role, catalog, environment })
     }
 
@@ -73,13 +73,13 @@ impl Casting {
     }
 
     /// A cost limit means nothing without a price.
-    pub fn require_prices(&self, site: &Site) -> Result<()> {
+    pub fn require_prices(&self, project: &Project) -> Result<()> {
         let unpriced =
             self.specs().into_iter().map(|spec| self.catalog.describe(spec)).find(|profile| profile.price.is_none());
-        match unpriced.filter(|_| site.settings.max_cost.is_some()) {
+        match unpriced.filter(|_| project.settings.max_cost.is_some()) {
             Some(profile) => Err(Error::input(
                 format!("--max-cost cannot be kept: the price of {} is unknown", profile.label),
-                format!("Add its price to {}, or use --max-tokens.", site.dirs.shown(&site.prices_file())),
+                format!("Add its price to {}, or use --max-tokens.", project.dirs.shown(&project.prices_file())),
             )),
             None => Ok(()),
         }
@@ -89,10 +89,10 @@ impl Casting {
     pub async fn connect(
         &self,
         spec: &ModelSpec,
-        site: &Site,
+        project: &Project,
         frontend: &dyn Frontend,
         consented: bool,
-    ) -> Result<Voice> {
+    ) -> Result<ConnectedModel> {
         // With several providers, the address is that of the one that the user runs.
         let own_server = [Provider::Compatible, Provider::Ollama]
             .into_iter()
@@ -100,13 +100,22 @@ impl Casting {
         let setup = Setup {
             environment: &self.environment,
             catalog: &self.catalog,
-            base_url: site.settings.base_url.as_deref().filter(|_| own_server.is_none_or(|own| own == spec.provider)),
-            data_dir: &site.dirs.data,
+            base_url: project
+                .settings
+                .base_url
+                .as_deref()
+                .filter(|_| own_server.is_none_or(|own| own == spec.provider)),
+            data_dir: &project.dirs.data,
             console: &Downloads { frontend, consented },
         };
         let model = Model::connect(spec, &setup).await?;
         let has_tools = model.traits().tools.into();
-        Ok(Voice { model, is_relay: spec.provider == Provider::Relay, has_tools, omitted_rounds: Cell::new(0) })
+        Ok(ConnectedModel {
+            model,
+            is_relay: spec.provider == Provider::Relay,
+            has_tools,
+            omitted_rounds: Cell::new(0),
+        })
     }
 }
 

@@ -13,8 +13,8 @@ use crate::engine::tool::{ToolCall, ToolSpec};
 use crate::engine::turn::Turn;
 use crate::error::Error;
 use crate::run::event::{Event, Pending};
-use crate::run::turn::context::Stage;
-use crate::run::turn::conversation::{Finished, Spoke, Tally, speak};
+use crate::run::turn::context::RunContext;
+use crate::run::turn::conversation::{CompletedTurn, Tally, TurnResult, speak};
 use crate::text::line::Line;
 
 pub const CONSULT: &str = "consult";
@@ -30,7 +30,7 @@ pub fn consult_spec() -> ToolSpec {
 }
 
 pub struct Toolbox<'a> {
-    stage: &'a Stage<'a>,
+    context: &'a RunContext<'a>,
     debate: &'a Debate,
     turn: &'a Turn,
     calls: Cell<usize>,
@@ -44,9 +44,9 @@ pub struct Toolbox<'a> {
 }
 
 impl<'a> Toolbox<'a> {
-    pub fn new(stage: &'a Stage<'a>, debate: &'a Debate, turn: &'a Turn) -> Self {
+    pub fn new(context: &'a RunContext<'a>, debate: &'a Debate, turn: &'a Turn) -> Self {
         Self {
-            stage,
+            context,
             debate,
             turn,
             calls: Cell::new(0),
@@ -63,7 +63,9 @@ impl<'a> Toolbox<'a> {
     }
 
     pub fn may_consult(&self) -> bool {
-        self.turn.kind.may_consult() && self.stage.script.has_specialists() && self.asked.get() < CONSULTATIONS_PER_TURN
+        self.turn.kind.may_consult()
+            && self.context.requests.has_specialists()
+            && self.asked.get() < CONSULTATIONS_PER_TURN
     }
 
     pub fn take_consultations(&self) -> Vec<Consultation> {
@@ -74,7 +76,7 @@ impl<'a> Toolbox<'a> {
 
     /// Says on screen and in the artifact that something was left out.
     pub fn note(&self, text: String) {
-        self.stage.warn(&text);
+        self.context.warn(&text);
         self.tally.borrow_mut().notes.push(text);
     }
 
@@ -94,18 +96,18 @@ impl<'a> Toolbox<'a> {
         let (name, argument) = (Line::new(&call.name).to_string(), Line::new(argument.unwrap_or_default()).to_string());
         let announcement = Event::Tool { turn: self.turn.id.clone(), name, argument };
         if call.name == CONSULT {
-            self.stage.frontend.event(announcement);
+            self.context.frontend.event(announcement);
             return self.consult(&call).unwrap_or_else(|refusal| ready(refusal.into()).boxed_local());
         }
-        let (research, journal) = (&self.stage.script.research, &self.stage.journal);
+        let (research, journal) = (&self.context.requests.research, &self.context.journal);
         if let Some(result) = key.as_ref().and_then(|key| journal.get::<String>(&self.turn.id, key)) {
             research.observe(&result);
             return ready(result).boxed_local();
         }
-        self.stage.frontend.event(announcement);
+        self.context.frontend.event(announcement);
         Box::pin(async move {
             let result = research.run(&call).await;
-            key.iter().for_each(|key| self.stage.remember(&self.turn.id, key, &result));
+            key.iter().for_each(|key| self.context.remember(&self.turn.id, key, &result));
             result
         })
     }
@@ -117,8 +119,8 @@ impl<'a> Toolbox<'a> {
 
     fn consultee(&self, call: &ToolCall) -> Result<(String, Line), &'static str> {
         let argument = |name: &str| call.arguments[name].as_str().unwrap_or_default();
-        let question = Line::new(&self.stage.scrubber.clean(argument("question")));
-        match self.stage.script.agents.find(argument("specialist")) {
+        let question = Line::new(&self.context.redactor.clean(argument("question")));
+        match self.context.requests.agents.find(argument("specialist")) {
             _ if !self.may_consult() => Err("You cannot consult now. Go on without."),
             None => Err("There is no such specialist. Use a name from those on call."),
             Some(_) if question.is_empty() => Err("Give the specialist a question."),
@@ -131,11 +133,11 @@ impl<'a> Toolbox<'a> {
         let number = self.asked.replace(self.asked.get() + 1) + 1;
         Ok(Box::pin(async move {
             let child = self.turn.consultation(number, &specialist, question.clone());
-            match speak(self.stage, self.debate, &child).await {
-                Ok(Spoke::Finished(finished)) => {
+            match speak(self.context, self.debate, &child).await {
+                Ok(TurnResult::Finished(finished)) => {
                     let findings = findings(&child, &finished);
                     let (turn, speaker) = (self.turn.id.clone(), child.speaker.to_string());
-                    self.stage.frontend.event(Event::Consulted {
+                    self.context.frontend.event(Event::Consulted {
                         turn,
                         speaker,
                         text: finished.spoken.reply.prose().plain().to_string(),
@@ -146,7 +148,7 @@ impl<'a> Toolbox<'a> {
                         .push((number, Consultation { specialist, question, spoken: finished.spoken }));
                     return findings;
                 }
-                Ok(Spoke::Pending(pending)) => self.pending.borrow_mut().extend(pending),
+                Ok(TurnResult::Pending(pending)) => self.pending.borrow_mut().extend(pending),
                 Err(error) => *self.failure.borrow_mut() = Some(error),
             }
             "The specialist could not answer.".into()
@@ -154,7 +156,7 @@ impl<'a> Toolbox<'a> {
     }
 }
 
-fn findings(child: &Turn, finished: &Finished) -> String {
+fn findings(child: &Turn, finished: &CompletedTurn) -> String {
     let spoken = &finished.spoken;
     let mut text = format!("{} answers:\n\n{}\n", child.speaker, spoken.reply.prose().as_str());
     if let Ok(Record::Points(points)) = spoken.reply.record(&child.kind) {

@@ -9,7 +9,7 @@ use crate::artifact::html::{Page, SIGNATURE, Shown};
 use crate::artifact::{ArtifactFile, Document};
 use crate::cli::ui::output;
 use crate::error::{Error, Result};
-use crate::project::Site;
+use crate::project::Project;
 use crate::run;
 use crate::workspace::roots::{Refusal, Roots};
 
@@ -21,21 +21,21 @@ pub struct Destination {
 }
 
 /// The page as it is when nothing watches it.
-pub fn of<'a>(site: &'a Site, path: &'a Path, found: Option<&'a Found>) -> Page<'a> {
+pub fn of<'a>(project: &'a Project, path: &'a Path, found: Option<&'a Found>) -> Page<'a> {
     let artifact = found.map(|(file, document)| Shown { path: file.path(), name: file.shown(), document });
-    Page { path, workspace: &site.workspace.root, artifact, live: false, trouble: None }
+    Page { path, workspace: &project.workspace.root, artifact, live: false, trouble: None }
 }
 
 impl Destination {
     /// Refuses to replace anything but an earlier page.
-    pub fn named(site: &Site, path: &Path) -> Result<Self> {
+    pub fn named(project: &Project, path: &Path) -> Result<Self> {
         if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("md")) {
             return Err(Error::input(
                 format!("the page cannot be written to {}, which is a Markdown file", path.display()),
                 format!("To show that artifact, put it first: debate show {} --html", path.display()),
             ));
         }
-        let destination = Self::at(site, &site.start.join(path))?;
+        let destination = Self::at(project, &project.start.join(path))?;
         match destination.roots.read(&destination.path) {
             Ok(old) if old.text.is_empty() || old.text.contains(SIGNATURE) => Ok(destination),
             Err(Refusal::NotFound(_)) => Ok(destination),
@@ -47,15 +47,15 @@ impl Destination {
     }
 
     /// Outside the working tree, and the same each time for one `subject`: a thread's folder or an artifact.
-    pub fn default_for(site: &Site, subject: &Path) -> Result<Self> {
+    pub fn default_for(project: &Project, subject: &Path) -> Result<Self> {
         let stem = subject.file_stem().unwrap_or_default().to_string_lossy();
         let stem: String = stem.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '-').take(40).collect();
         let name = format!("{}-{stem}.html", run::digest(&subject.to_string_lossy(), 8));
-        Self::at(site, &run::state_folder(&site.dirs, &site.start)?.join("pages").join(name))
+        Self::at(project, &run::state_folder(&project.dirs, &project.start)?.join("pages").join(name))
     }
 
-    fn at(site: &Site, path: &Path) -> Result<Self> {
-        let roots = site.workspace.roots.with_file(path);
+    fn at(project: &Project, path: &Path) -> Result<Self> {
+        let roots = project.workspace.roots.with_file(path);
         Ok(Self { path: roots.resolve(path)?, roots })
     }
 

@@ -9,7 +9,7 @@ use crate::artifact::{self, ArtifactFile};
 use crate::cli::ui::screen::Screen;
 use crate::cli::{block_on, output};
 use crate::error::{Error, ErrorKind, Result};
-use crate::project::Site;
+use crate::project::Project;
 use crate::run;
 use crate::text::line::Line;
 use crate::workspace::Thread;
@@ -24,10 +24,10 @@ pub enum Watched {
 }
 
 impl Watched {
-    pub fn choose(site: &Site, path: Option<&Path>, thread: Option<&str>, screen: &Screen) -> Result<Self> {
+    pub fn choose(project: &Project, path: Option<&Path>, thread: Option<&str>, screen: &Screen) -> Result<Self> {
         match path {
-            Some(path) => site.named_artifact(path).map(Self::Artifact),
-            None => site.thread(thread, screen)?.map(Self::Thread).ok_or_else(|| {
+            Some(path) => project.named_artifact(path).map(Self::Artifact),
+            None => project.thread(thread, screen)?.map(Self::Thread).ok_or_else(|| {
                 Error::input("there is no thread here to watch", "Give the artifact's path. It need not exist yet.")
             }),
         }
@@ -40,11 +40,11 @@ impl Watched {
         }
     }
 
-    fn load(&self, site: &Site, screen: &Screen) -> Result<Option<Found>> {
+    fn load(&self, project: &Project, screen: &Screen) -> Result<Option<Found>> {
         match self {
             Self::Artifact(file) => Ok(file.load()?.map(|document| (file.clone(), document))),
             Self::Thread(thread) if artifact::in_thread(thread).is_empty() => Ok(None),
-            Self::Thread(thread) => run::locate(site, None, Some(&thread.name), screen).map(Some),
+            Self::Thread(thread) => run::locate(project, None, Some(&thread.name), screen).map(Some),
         }
     }
 }
@@ -89,14 +89,14 @@ fn status((file, document): &Found) -> String {
 }
 
 /// Ctrl-C is how a watch ends, so it is no error.
-pub fn run(site: &Site, watched: &Watched, destination: &Destination, as_json: bool) -> Result<()> {
+pub fn run(project: &Project, watched: &Watched, destination: &Destination, as_json: bool) -> Result<()> {
     let (screen, mut seen) = (Screen::new(as_json), Seen::default());
     let write = |seen: &Seen, live| {
-        let page = page::of(site, destination.path(), seen.found.as_ref());
+        let page = page::of(project, destination.path(), seen.found.as_ref());
         destination.write(&Page { live, trouble: seen.trouble.as_ref(), ..page })
     };
     let ended = block_on(async {
-        if !seen.take(watched.load(site, &screen)) {
+        if !seen.take(watched.load(project, &screen)) {
             output::progress("No turn is saved yet. Waiting for the first.\n");
         }
         write(&seen, true)?;
@@ -104,14 +104,14 @@ pub fn run(site: &Site, watched: &Watched, destination: &Destination, as_json: b
         output::progress("It updates itself until you press Ctrl-C.\n");
         loop {
             tokio::time::sleep(INTERVAL).await;
-            if seen.take(watched.load(site, &screen)) {
+            if seen.take(watched.load(project, &screen)) {
                 write(&seen, true)?;
             }
         }
     });
     match ended {
         Err(error) if error.kind == ErrorKind::Interrupted => {
-            seen.take(watched.load(site, &screen));
+            seen.take(watched.load(project, &screen));
             write(&seen, false)
         }
         ended => ended,

@@ -30,12 +30,12 @@ impl From<Error> for Failure {
 /// The work on one debate whose result nobody has had yet.
 type Slot = Arc<Mutex<Option<Work>>>;
 
-pub struct Desk {
+pub struct Dispatcher {
     setup: Setup,
     slots: Mutex<HashMap<String, Slot>>,
 }
 
-impl Desk {
+impl Dispatcher {
     pub fn new(setup: Setup) -> Self {
         Self { setup, slots: Mutex::default() }
     }
