@@ -2,9 +2,9 @@
 - id: debate-check
   name: debate check
   description: Fails on a malformed or unfinished debate, and on one whose proposal has changed.
-  entry: debate check
+  entry: scripts/pre-commit-hook check
   args: [--fail-on, never]
-  language: rust
+  language: script
   types: [text]
   require_serial: true
 

@@ -18,31 +18,45 @@ inputs:
     description: The workspace, if it is not at the top of the repository.
     default: "."
   binary:
-    description: A `debate` that is installed already. Empty builds this action's own version with cargo, and caches it.
+    description: A `debate` that is installed already. Empty downloads this action's version, or builds it if that has no release.
     default: ""
 
 runs:
   using: composite
   steps:
+    - name: Download the program
+      id: download
+      if: inputs.binary == ''
+      shell: bash
+      env:
+        # Empty for an action that is used by its path.
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+      run: |
+        own=${ACTION_REPOSITORY:+$GITHUB_SERVER_URL/$ACTION_REPOSITORY/releases/download}
+        status=0
+        DEBATE_RELEASES_URL=${DEBATE_RELEASES_URL:-$own} "$GITHUB_ACTION_PATH/scripts/install" --no-build "$RUNNER_TEMP/debate" || status=$?
+        if [ "$status" != 3 ]; then exit "$status"; fi
+        echo "missing=true" >> "$GITHUB_OUTPUT"
+
     - name: Identify the source
       id: source
-      if: inputs.binary == ''
+      if: steps.download.outputs.missing
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
         hash=$(find . -type f -not -path './.git/*' -print0 | LC_ALL=C sort -z | xargs -0 cat | git hash-object --stdin)
         echo "hash=$hash" >> "$GITHUB_OUTPUT"
 
-    - name: Restore the program
+    - name: Restore an earlier build
       id: cache
-      if: inputs.binary == ''
-      uses: actions/cache/restore@v4
+      if: steps.download.outputs.missing
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/debate
         key: debate-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
 
     - name: Build the program
-      if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
+      if: steps.download.outputs.missing && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       # Not from the checkout, where a pull request could set cargo's configuration.
       run: |
@@ -51,9 +65,9 @@ runs:
         cargo +stable install --locked --path . --root "$RUNNER_TEMP/debate"
 
     # Saved now, since a job whose check fails would save nothing at its end.
-    - name: Save the program
-      if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+    - name: Save the build
+      if: steps.download.outputs.missing && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/debate
         key: ${{ steps.cache.outputs.cache-primary-key }}

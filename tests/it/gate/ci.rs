@@ -1,25 +1,11 @@
-//! The GitHub Action, the sample workflow and the pre-commit hooks.
+//! The GitHub Action and the workflows.
 
 use serde_json::Value;
 
-use super::{debated, revise};
-use crate::support::sandbox::{Ran, Sandbox, THREAD_README};
+use crate::support::sandbox::{Ran, Sandbox};
 
 const ACTION: &str = include_str!("../../../action.yml");
 const WORKFLOW: &str = include_str!("../../../examples/debate-workflow.yml");
-
-#[test]
-fn the_hooks_let_a_blocker_be_committed_but_not_a_stale_debate() {
-    let hooks: Vec<Value> = serde_yaml::from_str(include_str!("../../../.pre-commit-hooks.yaml")).unwrap();
-    for hook in hooks {
-        let (sandbox, path) = debated();
-        let entry = hook["entry"].as_str().unwrap().strip_prefix("debate ").unwrap().split(' ');
-        let args: Vec<&str> = entry.chain(hook["args"].as_array().unwrap().iter().filter_map(Value::as_str)).collect();
-        sandbox.run(&[&args[..], &[&path]].concat()).exits(0).says("1 passed");
-        revise(&sandbox);
-        sandbox.run(&[&args[..], &[THREAD_README]].concat()).exits(1);
-    }
-}
 
 #[test]
 #[cfg(unix)]
@@ -43,7 +29,7 @@ fn the_actions_step_comments_and_exits_as_the_check_does() {
 
 #[test]
 #[ignore = "needs DEBATE_TEST_ACTIONLINT"]
-fn the_sample_workflow_passes_actionlint() {
+fn the_workflows_pass_actionlint() {
     let actionlint = std::env::var("DEBATE_TEST_ACTIONLINT").expect("set DEBATE_TEST_ACTIONLINT to actionlint's path");
     let sandbox = Sandbox::empty().in_git();
     sandbox.write("action.yml", ACTION);
@@ -52,7 +38,9 @@ fn the_sample_workflow_passes_actionlint() {
         Ran::from(sandbox.program(&actionlint).output().unwrap())
     };
     lint(WORKFLOW).exits(0);
-    // Only of a local action does it read the definition.
+    lint(include_str!("../../../.github/workflows/release.yml")).exits(0);
+    lint(include_str!("../../../.github/workflows/test.yml")).exits(0);
+    // actionlint checks an action's inputs only if the action is local.
     let local = WORKFLOW.replace("OWNER/debate@main", "./");
     lint(&format!("{local}        with:\n          fail-on: major\n")).exits(0);
     lint(&format!("{local}        with:\n          no-such-input: x\n")).exits(1).says("no-such-input");

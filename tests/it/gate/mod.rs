@@ -4,6 +4,8 @@ mod base;
 mod check;
 mod ci;
 mod comment;
+#[cfg(unix)]
+mod packaging;
 mod recheck;
 mod story;
 mod upkeep;
