@@ -1,93 +1,112 @@
-//! Keeps keys, and paths of this machine, out of the artifact.
+//! Keeps the user's home folder and real keys out of what the program writes.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use std::path::{Component, Path};
 
 use crate::model::Environment;
 use crate::project::Project;
-
-static KEY: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let shapes = [
-        r"\b(?:sk|rk|tvly|xox[abprs]|glpat)-[\w-]{20,}",
-        r"\b(?:gh[pousr]|github_pat|[sr]k_live|hf|npm)_\w{20,}",
-        r"\bAIza[\w-]{30,}",
-        r"\bA[KS]IA[A-Z0-9]{16}\b",
-        r"\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}",
-        r"-----BEGIN [A-Z ]*PRIVATE KEY-----[\w+/=\s]{40,}(?:-----END [A-Z ]*-----)?",
-    ];
-    Regex::new(&format!("(?-u){}", shapes.join("|"))).ok()
-});
-
-/// A home folder at the start of a path, after the character that comes before it.
-static HOME: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(r#"(?-u)(^|[\s"'`(\[=:,])(?:/home/[\w.-]+|/Users/[\w.-]+|/root|[A-Z]:\\Users\\[\w.-]+)([/\\])"#).ok()
-});
+use crate::workspace::roots::keys;
 
 pub struct Redactor {
     environment: Environment,
-    /// Each folder, longest first, with the relative path that stands for it.
-    folders: Vec<(String, String)>,
+    /// The user's home folder as it is set, and with its symlinks resolved.
+    home: Vec<String>,
+    /// Each readable folder, longest first, with its path from the workspace.
+    roots: Vec<(String, String)>,
 }
 
 impl Redactor {
     pub fn new(project: &Project) -> Self {
+        let home = &project.dirs.home;
+        let spellings = [Some(home.components().collect()), dunce::canonicalize(home).ok()];
+        let home = spellings.into_iter().flatten().filter(|home| depth(home) > 0);
+
+        // A folder such as `/app` says nothing of the user, and is as likely to mean a route or a path in a container.
         let roots = &project.workspace.roots;
-        let named = roots.dirs().iter().map(|dir| (dir.display().to_string(), roots.relative(dir)));
-        let mut folders: Vec<_> = named.chain([(project.dirs.home.display().to_string(), "~".to_owned())]).collect();
-        folders.retain(|(folder, _)| folder.len() > 1);
-        folders.sort_by_key(|(folder, _)| std::cmp::Reverse(folder.len()));
-        Self { environment: Environment::from_process(), folders }
+        let private_roots = roots.dirs().iter().filter(|dir| depth(dir) > 1);
+        let mut roots: Vec<_> = private_roots.map(|dir| (dir.display().to_string(), roots.relative(dir))).collect();
+        roots.sort_by_key(|(folder, _)| std::cmp::Reverse(folder.len()));
+
+        Self {
+            environment: Environment::from_process(),
+            home: home.map(|home| home.display().to_string()).collect(),
+            roots,
+        }
     }
 
+    /// For prose. Also makes paths into the workspace relative, so that they hold in a reviewer's clone.
     pub fn clean(&self, text: &str) -> String {
-        let mut text = self.environment.scrub(text);
-        for (folder, relative) in &self.folders {
+        let mut text = text.to_owned();
+        for (folder, relative) in &self.roots {
             text = replace_folder(&text, folder, relative);
         }
-        // Most texts hold neither, and the patterns take milliseconds to compile.
-        let may_hold_key =
-            text.contains("-----") || text.split(|c: char| !is_key_character(c)).any(|word| word.len() >= 20);
-        let may_hold_home = ["/home/", "/Users/", "/root", ":\\"].iter().any(|start| text.contains(start));
-        for (may_match, pattern, replacement) in
-            [(may_hold_key, &KEY, "[key removed]"), (may_hold_home, &HOME, "${1}~${2}")]
-        {
-            if may_match && let Some(pattern) = pattern.as_ref() {
-                text = pattern.replace_all(&text, replacement).into_owned();
-            }
+        self.clean_verbatim(&text)
+    }
+
+    /// For text that must otherwise stay exact, such as a quote. Only the home folder and keys are replaced.
+    pub fn clean_verbatim(&self, text: &str) -> String {
+        let mut text = keys::remove_keys(&self.environment.scrub(text));
+        for home in &self.home {
+            text = replace_folder(&text, home, "~");
         }
         text
     }
 }
 
-fn is_key_character(c: char) -> bool {
-    c.is_ascii_alphanumeric() || "_-.".contains(c)
+fn depth(path: &Path) -> usize {
+    path.components().filter(|component| matches!(component, Component::Normal(_))).count()
 }
 
-/// Only where `folder` is a whole path or the start of one: `/app` is not in `src/app` or `/apple`.
-fn replace_folder(text: &str, folder: &str, relative: &str) -> String {
-    let in_name = |c: char| c.is_alphanumeric() || "_-".contains(c);
-    let (mut out, mut copied) = (String::new(), 0);
-    for (at, _) in text.match_indices(folder) {
-        let (before, after) = (&text[..at], &text[at + folder.len()..]);
-        if !before.ends_with(|c| in_name(c) || c == '.') && !after.starts_with(in_name) {
-            out.extend([&text[copied..at], relative]);
-            copied = at + folder.len();
+/// Replaces `folder` where it is a whole path or the start of one: `/root` is not in `src/root` or `/root.html`.
+fn replace_folder(text: &str, folder: &str, replacement: &str) -> String {
+    let is_in_name = |character: char| character.is_alphanumeric() || "_-".contains(character);
+    let mut replaced = String::new();
+    let mut copied = 0;
+    for (start, _) in text.match_indices(folder) {
+        let end = start + folder.len();
+        let continues_a_path = text[..start].ends_with(|before| is_in_name(before) || ".}".contains(before));
+        let name_goes_on = text[end..].trim_start_matches('.').starts_with(is_in_name);
+        if !continues_a_path && !name_goes_on {
+            replaced.extend([&text[copied..start], replacement]);
+            copied = end;
         }
     }
-    out + &text[copied..]
+    replaced + &text[copied..]
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn redactor() -> Redactor {
+        Redactor {
+            environment: Environment::from_iter([("OPENAI_API_KEY", "hunter2hunter2")]),
+            home: vec!["/home/kim".into()],
+            roots: vec![("/srv/shop".into(), ".".into())],
+        }
+    }
+
     #[test]
-    fn keys_and_private_paths_go_and_routes_stay() {
-        let redactor = Redactor { environment: Environment::default(), folders: vec![("/app".into(), ".".into())] };
-        let key = format!("sk-{}", "a1".repeat(15));
-        let text = format!("{key} in /app/src/app/x.py and `/home/kim/notes.md`, not /apple or https://x.org/home/a/b");
-        let clean = "[key removed] in ./src/app/x.py and `~/notes.md`, not /apple or https://x.org/home/a/b";
-        assert_eq!(redactor.clean(&text), clean);
+    fn the_users_home_and_keys_are_removed() {
+        let text = format!("sk-{} or hunter2hunter2 in `/home/kim/notes.md` and /home/kim.", "a1".repeat(15));
+        assert_eq!(redactor().clean(&text), "[key removed] or [key] in `~/notes.md` and ~.");
+    }
+
+    #[test]
+    fn other_paths_and_long_names_are_unchanged() {
+        for text in [
+            "GET /home/feed/items",
+            "WorkingDirectory=/home/deploy/app",
+            "/home/kimberly/a, /home/kim.old/a, /root/a, /Users/alice/a and C:\\Users\\bob\\a",
+            "https://a.test/home/kim/a and ${PREFIX}/home/kim",
+            "npm_config_registry_timeout_value and sk-learn-compatible-estimators",
+        ] {
+            assert_eq!(redactor().clean(text), text);
+        }
+    }
+
+    #[test]
+    fn the_workspaces_path_is_shortened_in_prose_but_not_in_a_quote() {
+        assert_eq!(redactor().clean("See /srv/shop/a.py"), "See ./a.py");
+        assert_eq!(redactor().clean_verbatim("root /srv/shop/public;"), "root /srv/shop/public;");
     }
 }

@@ -6,7 +6,6 @@ use globset::{ErrorKind, GlobBuilder, GlobSet};
 
 use super::Files;
 use crate::research::excerpt::{self, MAX_BYTES};
-use crate::workspace::roots::Roots;
 
 const MAX_PATHS: usize = 200;
 
@@ -76,7 +75,7 @@ impl Files {
             Ok(pattern) => pattern,
             Err(advice) => return advice,
         };
-        let is_listed = |path: &Path| pattern.matches(path) && !Roots::is_secret(path);
+        let is_listed = |path: &Path| pattern.matches(path) && !self.roots.withholds(path);
         let paths = self.areas.walk(|| is_listed);
         if paths.is_empty() {
             return "No file matches. Ignored and secret files, and those outside the readable folders, are left out."

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 pub use self::walk::Areas;
 use super::excerpt;
 use super::web::seen;
-use crate::workspace::roots::{Refusal, Roots};
+use crate::workspace::roots::{Refusal, Roots, keys};
 
 /// Why a file is not handed over. Unlike a `Refusal` it holds no path, which a model may have made up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -95,7 +95,7 @@ impl Files {
         if self.areas.ignores(path) {
             return Err(Denial::Ignored);
         }
-        Ok(self.roots.read(path)?.text)
+        Ok(keys::mask_file(path, &self.roots.read(path)?.text))
     }
 
     pub fn name(&self, path: &Path) -> String {

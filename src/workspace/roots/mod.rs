@@ -1,6 +1,7 @@
 //! Confined file access. A workspace may come from a stranger, so every read and write goes through here.
 
 mod atomic;
+pub mod keys;
 mod refusal;
 mod secrets;
 #[cfg(test)]
@@ -12,8 +13,8 @@ use std::path::{Component, Path, PathBuf};
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 
+pub use self::keys::holds_private_key;
 pub use self::refusal::Refusal;
-pub use self::secrets::holds_private_key;
 use super::text::{Decoded, decode};
 use crate::error::{Error, Result};
 
@@ -67,6 +68,12 @@ impl Roots {
     /// Whether the name alone marks a file as secret.
     pub fn is_secret(path: &Path) -> bool {
         secrets::is_secret_path(path)
+    }
+
+    /// Whether the name, or a folder between the root and the file, marks it as secret. `path` is absolute.
+    pub fn withholds(&self, path: &Path) -> bool {
+        let mut inner_paths = self.dirs.iter().filter_map(|dir| path.strip_prefix(dir).ok());
+        Roots::is_secret(path) || inner_paths.any(secrets::is_data_in_secrets_folder)
     }
 
     /// The real, absolute place of an allowed path, which need not exist. A relative path starts at the workspace.
@@ -142,7 +149,7 @@ impl Roots {
     fn check_name(&self, absolute: &Path, given: &Path) -> Result<(), Refusal> {
         if secrets::is_in_git_folder(absolute) {
             Err(Refusal::GitFolder(self.shown(given)))
-        } else if Roots::is_secret(absolute) && !absolute.is_dir() || secrets::is_in_secret_folder(absolute) {
+        } else if self.withholds(absolute) && !absolute.is_dir() || secrets::is_in_tool_folder(absolute) {
             Err(Refusal::Secret(self.shown(given)))
         } else {
             Ok(())

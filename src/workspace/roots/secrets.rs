@@ -1,8 +1,9 @@
-//! Which files hold credentials, by name and by content.
+//! Which files hold credentials, judged by their names.
 
 use std::path::Path;
 
-const FOLDERS: &[&str] = &[".ssh", ".gnupg", ".aws", ".azure", ".kube", ".password-store", ".secrets"];
+/// Folders in which other tools keep credentials. Nothing in them is read.
+const TOOL_FOLDERS: &[&str] = &[".ssh", ".gnupg", ".aws", ".azure", ".kube", ".password-store", ".secrets"];
 const NAMES: &[&str] = &[
     ".envrc",
     ".netrc",
@@ -15,73 +16,166 @@ const NAMES: &[&str] = &[
     ".git-credentials",
     ".dockercfg",
     ".vault-token",
+    ".vault_pass",
     ".dev.vars",
     ".s3cfg",
     "credentials",
     "kubeconfig",
 ];
-const EXTENSIONS: &[&str] =
-    &["env", "pem", "key", "p8", "p12", "pfx", "ppk", "jks", "keystore", "keytab", "kdbx", "tfstate", "tfvars"];
-/// Secret as data (`secrets.yaml`), but not as code or prose (`secrets.rs`).
-const DATA_STEMS: &[&str] = &["secret", "secrets", "credentials", ".secrets", ".credentials"];
-const DATA_EXTENSIONS: &[&str] = &["json", "yaml", "yml", "toml", "ini", "txt", "xml", "properties", "csv"];
-/// Files in which other tools keep their tokens.
-const IN_FOLDER: &[(&str, &str)] = &[(".docker", "config.json"), (".codex", "auth.json"), ("gh", "hosts.yml")];
-const SSH_KEYS: &[&str] = &["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"];
-const SAMPLE_ENDINGS: &[&str] = &[".example", ".sample", ".template", ".dist", ".pub"];
+const EXTENSIONS: &[&str] = &[
+    "env",
+    "pem",
+    "key",
+    "p8",
+    "p12",
+    "pfx",
+    "ppk",
+    "jks",
+    "keystore",
+    "keytab",
+    "kdbx",
+    "tfstate",
+    "tfvars",
+    "secret",
+    "secrets",
+    "kubeconfig",
+];
+/// These words mark a data file as secret (`secrets.yaml`), but not code or prose (`secrets.rs`).
+const SECRET_WORDS: &[&str] = &["secret", "secrets", "credentials"];
+const DATA_EXTENSIONS: &[&str] =
+    &["json", "jsonc", "yaml", "yml", "toml", "ini", "cfg", "conf", "txt", "xml", "properties", "csv"];
+/// Text files that hold a single credential.
+const CREDENTIAL_STEMS: &[&str] = &["password", "passwords", "db_password", "token", "api_key", "apikey"];
+/// Files in which other tools keep their tokens, as (folder, file).
+const TOKEN_FILES: &[(&str, &str)] =
+    &[(".docker", "config.json"), (".codex", "auth.json"), ("gh", "hosts.yml"), (".gemini", "oauth_creds.json")];
+const SECRET_PREFIXES: &[&str] = &[".env.", ".env-", ".env_", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"];
+/// Parts of a name that mark the file as safe to publish, as in `.env.example` and `secrets.sample.yaml`.
+const SAMPLE_PARTS: &[&str] = &["example", "sample", "template", "dist", "pub", "schema"];
 const BACKUP_ENDINGS: &[&str] = &["~", ".bak", ".backup", ".old", ".orig"];
 
 pub fn is_secret_path(path: &Path) -> bool {
-    let names: Vec<String> = path.iter().map(|name| folded(&name.to_string_lossy())).collect();
-    let in_tool_folder = |(folder, file): &(&str, &str)| matches!(&names[..], [.., a, b] if a == folder && b == file);
-    is_in_secret_folder(path)
-        || names.last().is_some_and(|name| is_secret_name(name))
-        || IN_FOLDER.iter().any(in_tool_folder)
+    let name = normalised_file_name(path);
+    let folder = path.parent().map(normalised_file_name).unwrap_or_default();
+    is_in_tool_folder(path) || is_secret_name(&name) || TOKEN_FILES.contains(&(folder.as_str(), name.as_str()))
 }
 
-pub fn is_in_secret_folder(path: &Path) -> bool {
-    path.iter().any(|name| FOLDERS.contains(&folded(&name.to_string_lossy()).as_str()))
+/// Whether the file is data in a folder such as `secrets/`. Code and prose there, such as `secrets/mod.rs`, are not.
+///
+/// `path` starts at a root, so that a project which is itself kept in such a folder stays readable.
+pub fn is_data_in_secrets_folder(path: &Path) -> bool {
+    let mut folders = path.parent().into_iter().flat_map(Path::iter);
+    if !folders.any(|folder| SECRET_WORDS.contains(&normalised(&folder.to_string_lossy()).as_str())) {
+        return false;
+    }
+    let name = normalised_file_name(path);
+    let name = without_backup_ending(&name);
+    let is_data = match name.trim_start_matches('.').rsplit_once('.') {
+        Some((_, extension)) => DATA_EXTENSIONS.contains(&extension),
+        None => true,
+    };
+    is_data && !is_sample(name)
+}
+
+pub fn is_in_tool_folder(path: &Path) -> bool {
+    path.iter().any(|name| TOOL_FOLDERS.contains(&normalised(&name.to_string_lossy()).as_str()))
 }
 
 pub fn is_in_git_folder(path: &Path) -> bool {
-    path.iter().any(|name| folded(&name.to_string_lossy()) == ".git")
+    path.iter().any(|name| normalised(&name.to_string_lossy()) == ".git")
+}
+
+fn normalised_file_name(path: &Path) -> String {
+    normalised(&path.file_name().unwrap_or_default().to_string_lossy())
 }
 
 /// macOS and Windows ignore case. Windows also ignores trailing dots and spaces, and a `:stream` suffix.
-fn folded(name: &str) -> String {
+fn normalised(name: &str) -> String {
     name.split(':').next().unwrap_or(name).trim_end_matches(['.', ' ']).to_ascii_lowercase()
 }
 
+fn without_backup_ending(name: &str) -> &str {
+    BACKUP_ENDINGS.iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name)
+}
+
+/// The marker must be the extension, or come just before that of a data file: `example.com.key` is a real key.
+fn is_sample(name: &str) -> bool {
+    match name.split('.').collect::<Vec<_>>()[..] {
+        [_, .., marker] if SAMPLE_PARTS.contains(&marker) => true,
+        [_, .., marker, extension] => SAMPLE_PARTS.contains(&marker) && DATA_EXTENSIONS.contains(&extension),
+        _ => false,
+    }
+}
+
 fn is_secret_name(name: &str) -> bool {
-    let name = BACKUP_ENDINGS.iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
-    if SAMPLE_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
+    let name = without_backup_ending(name);
+    if is_sample(name) {
         return false;
     }
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
     NAMES.contains(&name)
         || EXTENSIONS.contains(&extension)
-        || [".env.", ".env-", ".env_"].iter().chain(SSH_KEYS).any(|start| name.starts_with(start))
-        || (DATA_STEMS.contains(&stem) && DATA_EXTENSIONS.contains(&extension))
+        || SECRET_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+        || (DATA_EXTENSIONS.contains(&extension) && stem.split('.').any(marks_data_as_secret))
+        || (extension == "txt" && CREDENTIAL_STEMS.contains(&stem.replace('-', "_").as_str()))
 }
 
-/// Whether a private key is in the text. Prose or code that only names a key's header does not count.
-pub fn holds_private_key(text: &str) -> bool {
-    let follows = |marker: &'static str| text.match_indices(marker).map(move |(at, _)| &text[at + marker.len()..]);
-    let mut armoured = text.match_indices("-----BEGIN ").filter_map(|(at, _)| {
-        let header = text[at..].get(..text[at..].floor_char_boundary(600))?;
-        let (label, rest) = header.trim_start_matches('-').split_once("-----")?;
-        label.contains("PRIVATE KEY").then_some(rest)
-    });
-    armoured.any(starts_with_key_material)
-        || follows("PuTTY-User-Key-File-").next().is_some() && text.contains("\nPrivate-Lines:")
-        || follows("AGE-SECRET-KEY-1").any(|rest| rest.bytes().take(50).filter(u8::is_ascii_alphanumeric).count() == 50)
+/// `part` is one of the dotted parts of a data file's name, such as `secrets` or `prod` in `secrets.prod.yaml`.
+fn marks_data_as_secret(part: &str) -> bool {
+    let words: Vec<&str> = part.split(['-', '_']).collect();
+    match words[..] {
+        ["tfvars" | "tfstate"] | ["secrets" | "credentials", ..] | ["client", "secret", ..] => true,
+        // `app-secret.yaml` holds a secret, while `secret-scanning.yml` is about secrets.
+        [.., last] => SECRET_WORDS.contains(&last),
+        [] => false,
+    }
 }
 
-fn starts_with_key_material(rest: &str) -> bool {
-    let is_encoded = |c: char| c.is_ascii_alphanumeric() || "+/=".contains(c);
-    let rest = rest.replace("\\n", "\n");
-    let next_line = rest.lines().skip(1).map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
-    let is_one_token =
-        next_line.starts_with(is_encoded) && next_line.chars().all(|c| is_encoded(c) || "-_".contains(c));
-    is_one_token || rest.split(|c| !is_encoded(c)).any(|run| run.len() >= 60)
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_withheld(path: &str) -> bool {
+        is_secret_path(Path::new(path)) || is_data_in_secrets_folder(Path::new(path))
+    }
+
+    #[test]
+    fn secret_data_is_known_under_its_usual_names() {
+        for path in [
+            "secrets.prod.yaml",
+            "config/prod.secrets.yml",
+            "k8s/app-secret.yaml",
+            "secrets-staging.json",
+            "client_secret_123.apps.json",
+            "gcp_credentials.json",
+            "prod.tfvars.json",
+            "prod.auto.tfvars",
+            "terraform.tfstate.backup",
+            "db_password.txt",
+            "example.com.key",
+            "secrets/db_password.txt",
+            "deploy/Secrets/prod/eu/stripe",
+            "config/credentials/production.yml.bak",
+        ] {
+            assert!(is_withheld(path), "{path}");
+        }
+    }
+
+    #[test]
+    fn code_prose_and_samples_about_secrets_are_not_secret() {
+        for path in [
+            "src/secrets/mod.rs",
+            "secrets/README.md",
+            "secrets/db_password.txt.example",
+            "secrets.example.yaml",
+            "secrets.schema.json",
+            ".github/workflows/secret-scanning.yml",
+            "docs/secrets.md",
+            "secretary.json",
+            "templates/password_reset.txt",
+            "tokens.json",
+        ] {
+            assert!(!is_withheld(path), "{path}");
+        }
+    }
 }
