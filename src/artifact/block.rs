@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use crate::workspace::outline::{fingerprint, heading_key, one_line};
+use crate::text::{heading_key, loose_hash, one_line};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
@@ -97,7 +97,7 @@ impl Block {
 
     /// Tells a block that the program wrote from one that a person changed.
     pub fn hash(&self, text: &str) -> String {
-        self.hash.get_or_init(|| fingerprint(self.source(text)).chars().take(6).collect()).clone()
+        self.hash.get_or_init(|| loose_hash(self.source(text)).chars().take(6).collect()).clone()
     }
 }
 

@@ -10,8 +10,8 @@ use super::meta;
 use super::problem::Problems;
 use super::section::Section;
 use crate::engine::concern::numbered;
+use crate::text::heading_key;
 use crate::workspace::front_matter::body_of;
-use crate::workspace::outline::heading_key;
 
 #[derive(Debug, Default)]
 pub struct Layout {

@@ -9,7 +9,7 @@ use super::{derived, evidence, meta};
 use crate::engine::concern::ConcernId;
 use crate::engine::conclusion::Part;
 use crate::engine::evidence::Evidence;
-use crate::workspace::outline::{fingerprint, heading_key};
+use crate::text::{heading_key, loose_hash};
 
 /// Line numbers, counted from 1. What is not on the page is at line 1.
 pub struct Lines<'a> {
@@ -42,7 +42,7 @@ impl Document {
     pub fn summary_is_current(&self) -> bool {
         let facts = |summary: &str| {
             let end = ["Do first:", "Not seen:"].iter().filter_map(|label| summary.find(label)).min();
-            fingerprint(summary[..end.unwrap_or(summary.len())].trim_end_matches(['>', '-', '*', '+', ' ', '\n']))
+            loose_hash(summary[..end.unwrap_or(summary.len())].trim_end_matches(['>', '-', '*', '+', ' ', '\n']))
         };
         let next_steps = span(&self.text, self.layout.blocks(Section::Part(Part::NextSteps)));
         facts(self.summary_text()) == facts(&derived::summary(&self.debate, next_steps))

@@ -37,7 +37,7 @@ impl<'a> Problems<'a> {
 
     pub fn at(&mut self, offset: usize, message: impl Into<String>, hint: impl Into<String>) {
         if !self.is_full() {
-            let line = crate::workspace::outline::line_of(self.text, offset);
+            let line = crate::text::line_of(self.text, offset);
             self.found.push(Problem { line, message: message.into(), hint: hint.into() });
         }
     }

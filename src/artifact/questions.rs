@@ -7,8 +7,8 @@ use super::section::Section;
 use super::splice::Splices;
 use crate::engine::question::Question;
 use crate::text::line::Line;
+use crate::text::one_line;
 use crate::text::prose::Prose;
-use crate::workspace::outline::one_line;
 
 pub fn read(text: &str, layout: &Layout, problems: &mut Problems<'_>) -> Vec<Question> {
     let mut numbers = std::collections::HashSet::new();

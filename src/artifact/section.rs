@@ -1,7 +1,7 @@
 //! The artifact's `##` sections: their titles and their order.
 
 use crate::engine::conclusion::Part;
-use crate::workspace::outline::heading_key;
+use crate::text::heading_key;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Section {

@@ -164,7 +164,7 @@ fn json_servers(root: &CstRootNode) -> Edited<CstObject> {
 /// The parser's own message quotes the line, which may hold a key.
 fn toml(text: &str) -> Edited<DocumentMut> {
     text.parse().map_err(|cause: toml_edit::TomlError| {
-        let line = crate::workspace::outline::line_of(text, cause.span().map_or(0, |span| span.start));
+        let line = crate::text::line_of(text, cause.span().map_or(0, |span| span.start));
         format!("{} on line {line}", cause.message())
     })
 }

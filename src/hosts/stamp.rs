@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::workspace::outline::short_hash;
+use crate::text::short_hash;
 use crate::workspace::text::with_lf;
 
 pub fn stamped(path: &Path, text: &str) -> String {

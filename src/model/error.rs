@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Environment, Provider};
 use crate::error::Error;
-use crate::workspace::outline::one_line;
+use crate::text::one_line;
 
 const GO_ON: &str = "then run the same command to go on.";
 const LONGEST_REASON: usize = 500;

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
-use crate::workspace::outline::short_hash;
+use crate::text::short_hash;
 use crate::workspace::roots::git_root;
 use crate::workspace::settings::UserDirs;
 

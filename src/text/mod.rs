@@ -1,4 +1,11 @@
 //! Kinds of text, and Markdown helpers that know nothing of debates.
 
+mod hash;
 pub mod line;
+mod loose;
+mod plain;
 pub mod prose;
+
+pub use self::hash::short_hash;
+pub use self::loose::{loose_hash, loose_words};
+pub use self::plain::{heading_key, line_of, one_line};

@@ -152,7 +152,7 @@ fn scalar(source: &str, prose: bool) -> String {
     } else if !prose {
         source = source.split(" #").next().unwrap_or(source);
     }
-    super::outline::one_line(source)
+    crate::text::one_line(source)
 }
 
 #[cfg(test)]

@@ -5,8 +5,8 @@ use crate::artifact::block::{Block, Shape};
 use crate::artifact::evidence;
 use crate::engine::concern::{Act, Entry, Moment, Phase, Severity, Status};
 use crate::engine::evidence::Evidence;
+use crate::text::heading_key;
 use crate::text::line::Line;
-use crate::workspace::outline::heading_key;
 
 const STATUS: &str = "status";
 const SEVERITY: &str = "severity";

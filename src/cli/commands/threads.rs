@@ -7,7 +7,7 @@ use crate::cli::args::Global;
 use crate::cli::ui::output;
 use crate::error::Result;
 use crate::project::Options;
-use crate::workspace::outline::one_line;
+use crate::text::one_line;
 use crate::workspace::{Schema, Thread, Workspace};
 
 #[derive(Serialize)]

@@ -6,7 +6,7 @@ use htmd::{Element, HtmlToMarkdown};
 use url::Url;
 
 use super::seen;
-use crate::workspace::outline::one_line;
+use crate::text::one_line;
 
 /// The converter recurses once for each level.
 const MAX_DEPTH: usize = 256;

@@ -10,7 +10,7 @@ use url::Url;
 use super::http::{self, Failure};
 use super::{address, seen};
 use crate::research::excerpt::{self, clip};
-use crate::workspace::outline::one_line;
+use crate::text::one_line;
 
 const MAX_HITS: usize = 6;
 const MAX_URL_BYTES: usize = 1_000;

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use crate::text::{line_of, one_line};
 use crate::workspace::front_matter::FrontMatter;
 use crate::workspace::names;
-use crate::workspace::outline::{line_of, one_line};
 
 pub const MAX_AGENT_BYTES: usize = 256 << 10;
 const MAX_NAME_BYTES: usize = 100;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Agent;
-use crate::workspace::outline::one_line;
+use crate::text::one_line;
 
 /// Leaves room under 8 KB for the words around the list.
 const BUDGET_BYTES: usize = 7000;

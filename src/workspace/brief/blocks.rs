@@ -5,7 +5,8 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Tag};
 
 use super::topic::Topic;
-use crate::workspace::outline::{self, heading_key, one_line};
+use crate::text::{heading_key, one_line};
+use crate::workspace::outline;
 
 /// A bold line ranks below every real heading.
 const BOLD_LEVEL: u8 = 7;

@@ -9,8 +9,9 @@ use walkdir::WalkDir;
 use super::blocks::{Block, blocks};
 use super::{check_source, references};
 use crate::error::{Error, Result};
+use crate::text::{heading_key, loose_words};
 use crate::workspace::front_matter::FrontMatter;
-use crate::workspace::outline::{self, heading_key, normalise};
+use crate::workspace::outline;
 use crate::workspace::roots::{Refusal, Roots};
 use crate::workspace::{Schema, Thread};
 
@@ -142,8 +143,8 @@ fn status_in(body: &str) -> Option<String> {
             under_heading = heading_key(&title) == "status";
             None
         }
-        Block::Field { key, value, .. } if key == "status" => Some(normalise(value)),
-        Block::Text(source) | Block::Item(source) if under_heading => Some(normalise(source)),
+        Block::Field { key, value, .. } if key == "status" => Some(loose_words(value)),
+        Block::Text(source) | Block::Item(source) if under_heading => Some(loose_words(source)),
         Block::Text(source) | Block::Item(source) => source.lines().find_map(|line| {
             let (label, value) = line.split_once(':')?;
             (heading_key(label) == "status").then(|| value.to_owned())

@@ -6,8 +6,9 @@ use std::path::Path;
 use pulldown_cmark::{Event, Tag};
 use walkdir::{DirEntry, WalkDir};
 
+use crate::text::heading_key;
 use crate::workspace::Thread;
-use crate::workspace::outline::{self, heading_key};
+use crate::workspace::outline;
 use crate::workspace::roots::Roots;
 
 /// Past this, folders are listed with a count in place of their files.
@@ -25,7 +26,7 @@ pub fn listing(roots: &Roots, thread: &Thread, included: &[String]) -> Vec<Strin
     let files: Vec<_> =
         files.filter(|file| !included.contains(&roots.relative(file)) && !is_debate(roots, file)).collect();
     if files.len() <= MAX_LISTED {
-        return files.iter().map(|file| format!("- {}", outline::one_line(&roots.relative(file)))).collect();
+        return files.iter().map(|file| format!("- {}", crate::text::one_line(&roots.relative(file)))).collect();
     }
     let mut counts = BTreeMap::new();
     for file in &files {

@@ -2,7 +2,8 @@
 
 use pulldown_cmark::{Event, Tag};
 
-use crate::workspace::outline::{self, heading_key};
+use crate::text::heading_key;
+use crate::workspace::outline;
 
 /// The prompts of known thread templates, by first words, last words and word count. Text added to one makes it count.
 const PROMPTS: &[(&str, &str, usize)] = &[
@@ -38,7 +39,7 @@ pub fn is_filler(markdown: &str) -> bool {
     if matches!(outline::parser(markdown).next(), Some(Event::Start(Tag::CodeBlock(_)))) {
         return false;
     }
-    let text = outline::normalise(markdown);
+    let text = crate::text::loose_words(markdown);
     let key = heading_key(&text);
     let words = key.split(' ').count();
     let is_numbered_sample = |start: &str| key.strip_prefix(start).is_some_and(|rest| rest.parse::<u8>().is_ok());
@@ -53,7 +54,7 @@ pub fn is_filler(markdown: &str) -> bool {
 }
 
 pub fn is_empty_word(markdown: &str) -> bool {
-    EMPTY_WORDS.contains(&heading_key(&outline::normalise(markdown)).as_str())
+    EMPTY_WORDS.contains(&heading_key(&crate::text::loose_words(markdown)).as_str())
 }
 
 fn is_comment(markdown: &str) -> bool {
@@ -64,5 +65,6 @@ fn is_comment(markdown: &str) -> bool {
 /// `- **Systems**:` with nothing after it.
 fn is_bare_item_label(markdown: &str) -> bool {
     outline::parser(markdown).any(|event| event == Event::Start(Tag::Item))
-        && super::blocks::item_label(markdown).is_some_and(|label| label == heading_key(&outline::normalise(markdown)))
+        && super::blocks::item_label(markdown)
+            .is_some_and(|label| label == heading_key(&crate::text::loose_words(markdown)))
 }

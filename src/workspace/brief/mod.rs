@@ -20,11 +20,12 @@ use self::readme::Readme;
 use self::references::Gaps;
 use self::topic::Topic;
 use super::front_matter::{FrontMatter, body_of};
-use super::outline::{self, heading_key, line_of, normalise, one_line};
+use super::outline;
 use super::roots::{Refusal, Roots, holds_private_key};
 use super::text::{with_lf, without_paste_marks};
 use super::{Schema, Thread, Workspace};
 use crate::error::{Error, Result};
+use crate::text::{heading_key, line_of, loose_words, one_line};
 
 /// About 250,000 tokens.
 pub const MAX_BRIEF_BYTES: usize = 1 << 20;
@@ -92,7 +93,7 @@ impl Brief {
         for decision in decisions {
             let source = roots.relative(&decision.path);
             gaps.scan(roots, &decision.path, &decision.text);
-            words.push(normalise(&decision.text));
+            words.push(loose_words(&decision.text));
             parts.push(format!("### {source}\n\n{}", decision.text));
             sources.push(source);
         }
@@ -112,7 +113,7 @@ impl Brief {
         let (path, source) = (roots.resolve(path)?, roots.relative(path));
         check_source(&text, &source)?;
         let body = body_of(&text);
-        let mut words = vec![normalise(body)];
+        let mut words = vec![loose_words(body)];
         let mut gaps = Gaps::default();
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md")) {
             let readme = Readme::parse(body);
@@ -138,7 +139,7 @@ impl Brief {
         if !text.contains(char::is_alphanumeric) {
             return Err(Error::input("the proposal is empty", "Say in a sentence or two what you propose, and why."));
         }
-        Brief::new(title_of(&text), &text, Vec::new(), &[normalise(&text)], &Gaps::default())
+        Brief::new(title_of(&text), &text, Vec::new(), &[loose_words(&text)], &Gaps::default())
     }
 
     /// Adds text that informs the debate but is no part of the proposal.
@@ -160,7 +161,7 @@ impl Brief {
             title,
             text: format!("{}\n", text.trim_start_matches('\n').trim_end()),
             sources,
-            fingerprint: outline::digest(&words.join(" ")),
+            fingerprint: crate::text::short_hash(words.join(" ").as_bytes(), 12),
             warnings: gaps.warnings(),
             unseen: gaps.unseen(),
         })

@@ -4,7 +4,7 @@ use super::blocks::{Block, blocks, item_label};
 use super::files::links_to_debate;
 use super::filler::{is_empty_word, is_filler};
 use super::topic::{Topic, is_quick_resume, is_resource_list};
-use crate::workspace::outline::{heading_key, normalise};
+use crate::text::{heading_key, loose_words};
 
 pub struct Readme<'a> {
     /// The heading that opens the document, unless it names a section.
@@ -97,7 +97,7 @@ impl<'a> Readme<'a> {
         for section in &self.sections {
             let key = heading_key(&section.title);
             let parts = section.parts.iter().filter(|part| wanted(part.topic) && part.kind != Kind::Aside);
-            let parts: Vec<_> = parts.map(|part| normalise(part.source)).collect();
+            let parts: Vec<_> = parts.map(|part| loose_words(part.source)).collect();
             let is_authors_heading = section.is_shown && wanted(section.topic) && section.is_authors_own();
             if !key.is_empty() && !is_quick_resume(&key) && (is_authors_heading || !parts.is_empty()) {
                 words.push(key);

@@ -15,12 +15,12 @@ pub use self::dirs::UserDirs;
 pub use self::layer::Layer;
 use self::layer::{KEYS, name_of};
 use super::Workspace;
-use super::outline::line_of;
 use super::roots::{self, Refusal};
 use super::text::{Decoded, without_paste_marks};
 use crate::engine::plan::Rounds;
 use crate::engine::role::Role;
 use crate::error::{Error, Result};
+use crate::text::line_of;
 
 const WORKSPACE_FILE: &str = "debate.toml";
 /// A workspace may come from a stranger, so it has no say in where data goes.
