@@ -2,14 +2,12 @@
 
 use super::block::{Block, Shape, span};
 use super::document::Document;
-use super::layout::Layout;
-use super::problem::Problems;
 use super::section::Section;
-use super::{derived, evidence, meta};
+use super::{derived, evidence};
 use crate::engine::concern::ConcernId;
 use crate::engine::conclusion::Part;
 use crate::engine::evidence::Evidence;
-use crate::text::{heading_key, loose_hash};
+use crate::text::loose_hash;
 
 /// Line numbers, counted from 1. What is not on the page is at line 1.
 pub struct Lines<'a> {
@@ -18,18 +16,6 @@ pub struct Lines<'a> {
 }
 
 impl Document {
-    /// Whether a file's text is an artifact, even a damaged one. A page that shows one in a fence is not.
-    pub fn is_artifact(text: &str) -> bool {
-        if !text.contains("<!-- debate") && !text.contains("Debate:") {
-            return false;
-        }
-        let layout = Layout::of(text, &mut Problems::of(text));
-        let kind = layout.title.as_ref().and_then(|title| title.text.split_once(':'));
-        let titled = kind.is_some_and(|(kind, _)| heading_key(kind) == "debate");
-        let has_sections = layout.get(Section::Proposal).is_some() && layout.get(Section::Debate).is_some();
-        layout.meta.is_some() || titled && (has_sections || meta::swallowed(text).is_some())
-    }
-
     pub fn lines(&self) -> Lines<'_> {
         Lines { document: self, breaks: memchr::memchr_iter(b'\n', self.text.as_bytes()).collect() }
     }

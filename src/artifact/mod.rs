@@ -33,7 +33,7 @@ mod tests;
 pub use document::Document;
 pub use evidence::Links;
 pub use file::ArtifactFile;
-pub use find::{free_path, in_thread};
+pub use find::{free_path, in_thread, named_like_debates};
 pub use lines::Lines;
 pub use overview::Overview;
 pub use problem::Problem;

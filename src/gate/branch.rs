@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use super::git::{Blobs, Git};
 use super::report::relative;
-use super::select::{Touched, has_our_name, is_markdown};
+use super::select::Touched;
 use crate::artifact::Document;
 use crate::engine::debate::Debate;
 use crate::error::{Error, Result};
 use crate::text::line::Line;
+use crate::workspace::debate_file::{is_debate, is_markdown};
 use crate::workspace::text::decode;
 
 pub struct Branch {
@@ -47,7 +48,7 @@ impl Branch {
         };
         for path in paths.into_iter().filter(|path| is_markdown(path)) {
             let text = branch.text_before(&path)?;
-            let Some(text) = text.filter(|text| has_our_name(&path) || Document::is_artifact(text)) else { continue };
+            let Some(text) = text.filter(|text| is_debate(&path, text)) else { continue };
             let debate = Document::parse(text).ok().map(|document| document.debate);
             if let Some(debate) = debate.as_ref().filter(|_| path.symlink_metadata().is_err()) {
                 branch.departed.entry(identity(debate)).or_default().push(path.clone());

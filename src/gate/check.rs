@@ -11,12 +11,13 @@ use super::changes::{self, Change, with_standing};
 use super::place::{Place, Reach};
 use super::report::{File, Finding, Level, Report, Reviewed, Rule, Standing};
 use super::rules::Rules;
-use super::select::{Selection, Touched, has_our_name};
+use super::select::{Selection, Touched};
 use crate::artifact::{Document, Lines, Problem};
 use crate::engine::debate::{Debate, Origin};
 use crate::engine::plan::FailOn;
 use crate::error::{Error, Result};
 use crate::project::Project;
+use crate::workspace::debate_file::is_debate;
 use crate::workspace::{ThreadChoice, Workspace};
 
 const SETTINGS_FILE: &str = "debate.toml";
@@ -183,7 +184,7 @@ fn read(place: &Place, path: &Path) -> Result<Document, Unreadable> {
         let Error { message, hint, .. } = refusal.into();
         Unreadable::Damaged(vec![Problem { line: 1, message, hint }])
     })?;
-    let is_ours = has_our_name(path) || place.holder(path).is_none() || Document::is_artifact(&text.text);
+    let is_ours = is_debate(path, &text.text);
     Document::parse(text.text)
         .map_err(|problems| if is_ours { Unreadable::Damaged(problems) } else { Unreadable::Foreign })
 }

@@ -3,10 +3,11 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::artifact::{self, Document};
+use crate::artifact;
 use crate::error::{Error, Result};
 use crate::project::Project;
 use crate::research::Areas;
+use crate::workspace::debate_file::{has_debate_name, is_debate_file, is_markdown};
 use crate::workspace::roots::Roots;
 
 /// Some files, and every folder that holds one of them.
@@ -48,9 +49,9 @@ impl Selection {
             let roots = workspace.roots.with_file(&path);
             match roots.resolve(&path) {
                 Ok(real) if real.is_dir() => folders.push(real),
-                Ok(real) if is_artifact(&roots, &real) => drop(artifacts.insert(real)),
+                Ok(real) if is_debate_file(&roots, &real) => drop(artifacts.insert(real)),
                 Ok(real) => sources.push(real),
-                Err(refusal) if path.is_dir() || has_our_name(&path) => return Err(refusal.into()),
+                Err(refusal) if path.is_dir() || has_debate_name(&path) => return Err(refusal.into()),
                 // A hook passes every changed file, those that we may not read among them.
                 Err(_) => {}
             }
@@ -78,27 +79,8 @@ fn search(project: &Project, folders: &[PathBuf], wanted: &(dyn Fn(&Path) -> boo
     let extra: Vec<PathBuf> =
         folders.iter().filter(|folder| !is_thread(folder) && is_hidden(folder)).cloned().collect();
     let roots = Roots::new(&workspace.root, &extra)?;
-    let accepts = |path: &Path| is_markdown(path) && wanted(path) && is_artifact(&roots, path);
+    let accepts = |path: &Path| is_markdown(path) && wanted(path) && is_debate_file(&roots, path);
     let mut found = Areas::new(&roots, None).walk(|| &accepts);
-    found.extend(workspace.threads()?.iter().flat_map(artifact::in_thread).filter(|path| wanted(path)));
+    found.extend(workspace.threads()?.iter().flat_map(artifact::named_like_debates).filter(|path| wanted(path)));
     Ok(found)
-}
-
-fn is_artifact(roots: &Roots, path: &Path) -> bool {
-    has_our_name(path) || roots.read(path).is_ok_and(|file| Document::is_artifact(&file.text))
-}
-
-pub fn is_markdown(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| ["md", "markdown"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
-}
-
-/// `debate-YYYYMMDD[-N].md` or `NAME.debate.md`. Such a file must be an artifact, however little is left of it.
-pub fn has_our_name(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    let stamp = name.strip_prefix("debate-").and_then(|rest| rest.strip_suffix(".md"));
-    let stamp = stamp.map(|stamp| stamp.split_once('-').unwrap_or((stamp, "1")));
-    name.ends_with(".debate.md")
-        || stamp.is_some_and(|(day, number)| day.len() == 8 && is_number(day) && is_number(number))
 }

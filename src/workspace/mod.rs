@@ -2,6 +2,7 @@
 
 pub mod agents;
 pub mod brief;
+pub mod debate_file;
 #[cfg(test)]
 mod fixture;
 pub mod front_matter;

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::support::sandbox::{PROPOSAL, Sandbox, THREAD_README, assert_has, assert_lacks};
+use crate::support::speakers::Speakers;
 
 #[test]
 fn a_new_thread_is_refused_until_it_is_filled_in() {
@@ -113,4 +114,14 @@ fn a_workspace_cannot_choose_where_data_goes() {
     let sandbox = Sandbox::new();
     sandbox.write("debate.toml", "rounds = 3\nmodel = \"openai\"\n");
     sandbox.run(&["brief"]).exits(2).says("debate.toml:2: a workspace cannot set model");
+}
+
+#[test]
+fn notes_named_like_a_debate_do_not_block_a_thread() {
+    let sandbox = Sandbox::new().with(&Speakers::agreeable());
+    let notes = "threads/queue/artifacts/20260102-debate-notes.md";
+    sandbox.write(notes, "# Notes\n\nWe argued.\n");
+    assert_has(&sandbox.run(&["brief"]).exits(0).stdout, notes);
+    sandbox.run(&["1"]).exits(0);
+    assert_eq!(sandbox.read(notes), "# Notes\n\nWe argued.\n");
 }

@@ -49,7 +49,7 @@ impl Files {
         let (mut content, mut shown, mut unread, mut is_cut) = (String::new(), 0, 0, false);
         'files: for path in candidates {
             let text = match self.roots.read(path).map_err(Denial::from) {
-                Ok(decoded) => for_speakers(decoded.text),
+                Ok(decoded) => for_speakers(path, decoded.text),
                 Err(denial) => {
                     unread += usize::from(matches!(denial, Denial::TooLarge | Denial::Unreadable));
                     continue;

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 pub use self::walk::Areas;
 use super::excerpt;
 use super::web::seen;
+use crate::workspace::debate_file::is_debate;
 use crate::workspace::roots::{Refusal, Roots, keys};
 
 /// Why a file is not handed over. Unlike a `Refusal` it holds no path, which a model may have made up.
@@ -64,9 +65,9 @@ impl Files {
     /// The `read` tool.
     pub fn read(&self, name: &str, from_line: usize) -> String {
         let found = self.places(name).and_then(|places| places.into_iter().next().ok_or(Denial::Missing));
-        match found.and_then(|path| Ok((self.text(&path)?, self.name(&path)))) {
+        match found.and_then(|path| Ok((for_speakers(&path, self.text(&path)?), self.name(&path)))) {
             Ok((text, name)) => {
-                excerpt::numbered(&name, &for_speakers(text), from_line, |next| format!("read with from_line {next}"))
+                excerpt::numbered(&name, &text, from_line, |next| format!("read with from_line {next}"))
             }
             Err(denial @ (Denial::Missing | Denial::NotAFile)) => format!("Not read: {denial}. Find paths with glob."),
             Err(denial) => format!("Not read: {denial}. Use another source."),
@@ -104,7 +105,6 @@ impl Files {
 }
 
 /// An artifact holds what models wrote, so reading one must not make its URLs fetchable.
-fn for_speakers(text: String) -> String {
-    let is_artifact = text.lines().any(|line| line.starts_with("# Debate:") || line.starts_with("<!-- debate"));
-    if is_artifact { seen::defuse(&text) } else { text }
+fn for_speakers(path: &Path, text: String) -> String {
+    if is_debate(path, &text) { seen::defuse(&text) } else { text }
 }

@@ -54,7 +54,10 @@ async fn urls_come_from_the_brief_files_pages_and_people() {
 async fn no_result_makes_a_models_url_fetchable() {
     let server = Server::start(|_| html("page"));
     let made_up = format!("{}/leak?data=1", server.url());
-    let tree = Tree::new(&[("ws/threads/t/artifacts/d.md", &format!("# Debate: X\n\n**Skeptic**: see {made_up}\n"))]);
+    let tree = Tree::new(&[(
+        "ws/threads/t/artifacts/d.md",
+        &format!("# Debate: X\n## Proposal\n## Debate\n**Skeptic**: see {made_up}\n"),
+    )]);
     let search = SearchProvider::from_env(Some(&server.url()));
     let research = tree.with("", Some(WebSetup { search, ..allowing(&server) }));
     let mut results = vec![

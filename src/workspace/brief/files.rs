@@ -6,8 +6,8 @@ use std::path::Path;
 use pulldown_cmark::{Event, Tag};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::text::heading_key;
 use crate::workspace::Thread;
+use crate::workspace::debate_file::{date_in_name, has_debate_name, is_debate_file, is_markdown};
 use crate::workspace::outline;
 use crate::workspace::roots::Roots;
 
@@ -41,7 +41,7 @@ pub fn links_to_debate(item: &str) -> bool {
     let mut inline = outline::parser(item)
         .skip_while(|event| matches!(event, Event::Start(Tag::List(_) | Tag::Item | Tag::Paragraph)));
     matches!(inline.next(), Some(Event::Start(Tag::Link { dest_url, .. }))
-        if !dest_url.contains("://") && dest_url.rsplit('/').next().is_some_and(is_debate_name))
+        if !dest_url.contains("://") && date_in_name(Path::new(&*dest_url)).is_some())
 }
 
 fn is_index(name: &str) -> bool {
@@ -53,24 +53,7 @@ fn is_index(name: &str) -> bool {
     name == "schema-version" || stem.split_once('-').is_some_and(is_listing)
 }
 
-/// `--output` can give a debate any name, so the title is checked too.
+/// A debate, or the web page that `show --html` wrote beside it.
 fn is_debate(roots: &Roots, file: &Path) -> bool {
-    let is_titled_debate = || {
-        let Ok(decoded) = roots.read(file) else { return false };
-        let start = &decoded.text[..decoded.text.floor_char_boundary(2000)];
-        let title = outline::headings(start).into_iter().next().map(|heading| heading.title).unwrap_or_default();
-        title.split_once(':').is_some_and(|(kind, _)| heading_key(kind) == "debate")
-    };
-    is_debate_name(&file.file_name().unwrap_or_default().to_string_lossy())
-        || (file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md")) && is_titled_debate())
-}
-
-/// `debate-20260307.md`, `20260307-debate-cache.md` or `0042.debate.md`, with any extension.
-fn is_debate_name(name: &str) -> bool {
-    let name = name.to_lowercase();
-    let undated = name.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-');
-    name.strip_prefix("debate-").is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-        || (undated.len() < name.len() && undated.starts_with("debate-"))
-        || undated.starts_with("debate.")
-        || name.contains(".debate.")
+    has_debate_name(&file.with_extension("md")) || (is_markdown(file) && is_debate_file(roots, file))
 }

@@ -161,7 +161,7 @@ fn saving_a_debate_changes_nothing() {
         ".DS_Store",
         "prod.env",
     ] {
-        fixture.write(&format!("threads/t/{name}"), "# Debate: Search\n");
+        fixture.write(&format!("threads/t/{name}"), "# Debate: Search\n\n## Proposal\n\n## Debate\n");
     }
     fixture.write(
         "threads/t/README.md",
