@@ -16,6 +16,7 @@ mod ordinary_files;
 mod pressure;
 mod questions;
 mod relay;
+mod released;
 mod show;
 mod spending;
 mod support;
