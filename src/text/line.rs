@@ -29,14 +29,23 @@ impl Line {
     /// Markdown that shows exactly this text, wherever in a line it is put.
     pub fn markdown(&self) -> String {
         let mut out = String::with_capacity(self.0.len() + 8);
+        let has_maths = self.0.matches('$').nth(1).is_some();
         let mut rest = self.0.as_str();
         while let Some((before, code, after)) = split_code_span(rest) {
-            escape(before, &mut out);
+            escape(before, has_maths, &mut out);
             out.push_str(code);
             rest = after;
         }
-        escape(rest, &mut out);
+        escape(rest, has_maths, &mut out);
         out
+    }
+
+    /// [`Line::markdown`] for a cell of a table, where a bare `|` would end the cell.
+    pub fn table_cell(&self) -> String {
+        let markdown = self.markdown();
+        // A `|` that starts the line is escaped already.
+        let unescaped = markdown.strip_prefix('\\').filter(|rest| rest.starts_with('|')).unwrap_or(&markdown);
+        unescaped.replace('|', "\\|")
     }
 }
 
@@ -77,12 +86,14 @@ pub fn capitalised(text: &str) -> String {
 
 /// Only the program may write "(quote found)".
 pub fn defuse_marks(text: &str) -> Cow<'_, str> {
-    static MARK: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"(?i-u)\( ?(quote (?:found|not found|not checked))").ok());
-    match text.contains('(') && text.to_ascii_lowercase().contains("quote ") {
-        true => MARK.as_ref().map_or(Cow::Borrowed(text), |mark| mark.replace_all(text, "(said to be: $1")),
-        false => Cow::Borrowed(text),
-    }
+    static MARK: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u)\( ?(quote (?:found|not found|not checked))"));
+    if text.contains('(') { MARK.replace_all(text, "(said to be: $1") } else { Cow::Borrowed(text) }
+}
+
+/// Compiles a regular expression that is written in the source.
+#[expect(clippy::expect_used, reason = "a mistake in a constant pattern must not pass silently")]
+pub fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("a constant pattern is valid")
 }
 
 /// The first span between single backticks that Markdown would read back unchanged.
@@ -95,21 +106,37 @@ fn split_code_span(text: &str) -> Option<(&str, &str, &str)> {
     })
 }
 
-fn escape(text: &str, out: &mut String) {
+/// Whether the rest of a web address has characters that get escaped. GitHub would show the backslashes if it made
+/// a link of the address, so the start of such an address is escaped too.
+fn needs_escapes(rest_of_address: &str) -> bool {
+    let address = rest_of_address.split(' ').next().unwrap_or_default();
+    let mut characters = address.char_indices();
+    characters.any(|(at, c)| match c {
+        '_' => !is_inside_word(&address[..at], &address[at + 1..]),
+        _ => "\\`*[]~$<@&".contains(c),
+    })
+}
+
+fn is_inside_word(before: &str, after: &str) -> bool {
+    before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)
+}
+
+/// `has_maths` says that the whole line has two dollar signs, between which GitHub would see a formula.
+fn escape(text: &str, has_maths: bool, out: &mut String) {
     let starts_line = out.is_empty();
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();
-    let has_maths = text.matches('$').nth(1).is_some();
     let mut previous = None::<char>;
     for (at, c) in text.char_indices() {
         let rest = &text[at + c.len_utf8()..];
-        let in_word = |side: Option<char>| side.is_some_and(char::is_alphanumeric);
         let next = rest.chars().next();
         let special = match c {
             '\\' | '`' | '*' | '[' | ']' | '~' => true,
-            '_' => !(in_word(previous) && in_word(next)),
+            '_' => !is_inside_word(&text[..at], rest),
             '&' => next.is_some_and(|next| next == '#' || next.is_ascii_alphanumeric()),
             '$' => has_maths,
             '#' if next.is_none() => true,
+            ':' if rest.starts_with("//") => needs_escapes(rest),
+            '.' if text[..at].ends_with("www") => needs_escapes(rest),
             '#' | '>' | '-' | '+' | '=' | '|' | ':' => starts_line && at == 0,
             '.' | ')' => starts_line && at == digits && digits > 0 && next.is_none_or(|next| next == ' '),
             _ => false,
@@ -117,7 +144,9 @@ fn escape(text: &str, out: &mut String) {
         match c {
             '<' if !rest.starts_with(' ') && !rest.starts_with("= ") => out.push_str("&lt;"),
             // A zero-width space keeps GitHub from notifying anyone.
-            '@' if !previous.is_some_and(|c| c.is_ascii_alphanumeric()) && in_word(next) => out.push_str("@&#8203;"),
+            '@' if !previous.is_some_and(|c| c.is_ascii_alphanumeric()) && rest.starts_with(char::is_alphanumeric) => {
+ out.push_str("@&#8203;")
+}
             _ if special => out.extend(['\\', c]),
             _ => out.push(c),
         }

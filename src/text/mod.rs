@@ -2,6 +2,7 @@
 
 mod hash;
 pub mod line;
+mod literal;
 mod loose;
 mod plain;
 pub mod prose;
@@ -9,3 +10,6 @@ pub mod prose;
 pub use self::hash::short_hash;
 pub use self::loose::{loose_hash, loose_words};
 pub use self::plain::{heading_key, line_of, one_line};
+
+#[cfg(test)]
+pub mod tests;

@@ -5,6 +5,7 @@ use comrak::nodes::{ListType, NodeValue};
 use comrak::{Arena, Node, Options, parse_document};
 
 use super::line::{Line, defuse_marks, printable};
+use super::literal::{hide_markup, restore_markup};
 
 /// Deeper lists and quotes are flattened into a paragraph.
 const MAX_DEPTH: usize = 6;
@@ -16,13 +17,17 @@ const MAX_COLUMNS: usize = 20;
 pub struct Prose(String);
 
 impl Prose {
-    /// Keeps paragraphs, lists, quotes, tables and code. Headings, bold, links, images and HTML
-    /// become plain text, so those in an artifact are always the program's or a person's.
+    /// Keeps paragraphs, lists, quotes, tables and code. Headings and bold become plain words, and any other markup
+    /// shows as it was typed. So headings, bold, links and HTML in an artifact are always the program's or a person's.
     pub fn new(text: &str) -> Self {
         let mut options = Options::default();
         options.extension.table = true;
         let arena = Arena::new();
-        let document = parse_document(&arena, &shielded(&printable(&text.replace("\r\n", "\n"))), &options);
+        let text = hide_markup(&printable(text));
+        let mut document = parse_document(&arena, &text, &options);
+        if drops_table_cells(document, &text) {
+            document = parse_document(&arena, &text, &Options::default());
+        }
         Self(blocks(document, 0).join("\n\n"))
     }
 
@@ -91,7 +96,7 @@ fn block(node: Node<'_>, depth: usize) -> String {
     match &node.data().value {
         NodeValue::CodeBlock(code) if code.literal.trim().is_empty() => String::new(),
         NodeValue::CodeBlock(code) => {
-            let fence = fenced(&defuse_marks(&printable(&unshielded(&code.literal))));
+            let fence = fenced(&defuse_marks(&printable(&restore_markup(&code.literal))));
             // In a diff, a line of code must not pass for a heading, a speaker or a conflict marker.
             let misleads = fence.lines().any(|line| line.starts_with(['#', '*', '<', '=', '>', '-']));
             if misleads { prefixed(&fence, " ", " ") } else { fence }
@@ -117,9 +122,20 @@ fn items(list: Node<'_>, first: Option<usize>, depth: usize) -> String {
     items.collect::<Vec<_>>().join("\n")
 }
 
+/// Whether a table has a row with more cells than its header. Markdown would drop the extra ones.
+fn drops_table_cells(document: Node<'_>, text: &str) -> bool {
+    let lines: Vec<&str> = text.lines().collect();
+    let mut rows = document.descendants().filter(|node| matches!(node.data().value, NodeValue::TableRow(_)));
+    rows.any(|row| {
+        let line = lines.get(row.data().sourcepos.start.line.saturating_sub(1)).copied().unwrap_or_default();
+        let cells = line.replace("\\|", "").trim_start_matches(['>', ' ']).trim().trim_matches('|').split('|').count();
+        cells > row.children().count()
+    })
+}
+
 fn table(node: Node<'_>) -> String {
     let row = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
-    let cell = |cell: Node<'_>| Line::new(&words(cell).as_str().replace('|', "¦")).markdown();
+    let cell = |cell: Node<'_>| words(cell).table_cell();
     let mut rows: Vec<String> = node.children().map(|cells| row(cells.children().map(cell).collect())).collect();
     if let Some(header) = node.first_child() {
         rows.insert(1, row(header.children().map(|_| "---".to_owned()).collect()));
@@ -156,28 +172,7 @@ fn words(node: Node<'_>) -> Line {
             },
         }
     }
-    Line::new(&unshielded(&text))
-}
-
-/// Control characters, which no text has by now, stand in for `*` and `_` while Markdown is parsed.
-const STAR: char = '\u{1}';
-const UNDERSCORE: char = '\u{2}';
-
-/// Markdown would read `2*3*4` and `__init__.py` as emphasis, and lose their marks.
-fn shielded(text: &str) -> String {
-    let shield = |(at, c): (usize, char)| {
-        let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
-        match c {
-            '*' if before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric) => STAR,
-            '_' if before.ends_with('_') || after.starts_with('_') => UNDERSCORE,
-            _ => c,
-        }
-    };
-    text.char_indices().map(shield).collect()
-}
-
-fn unshielded(text: &str) -> String {
-    text.replace(STAR, "*").replace(UNDERSCORE, "_")
+    Line::new(&restore_markup(&text))
 }
 
 #[cfg(test)]
@@ -202,7 +197,7 @@ mod tests {
     #[test]
     fn nothing_can_be_forged() {
         let text = "## Concerns\n\n**Skeptic**: ![pixel](http://x/p.png) [see](javascript:go)\n\n<!-- debate -->\n\n```\n## open";
-        let safe = "Concerns\n\nSkeptic: pixel see (javascript:go)\n\n&lt;!-- debate -->\n\n ```text\n ## open\n ```";
+        let safe = "Concerns\n\nSkeptic: !\\[pixel\\](http://x/p.png) \\[see\\](javascript:go)\n\n&lt;!-- debate -->\n\n ```text\n ## open\n ```";
         assert_eq!(Prose::new(text).as_str(), safe);
     }
 
