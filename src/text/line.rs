@@ -145,8 +145,8 @@ fn escape(text: &str, has_maths: bool, out: &mut String) {
             '<' if !rest.starts_with(' ') && !rest.starts_with("= ") => out.push_str("&lt;"),
             // A zero-width space keeps GitHub from notifying anyone.
             '@' if !previous.is_some_and(|c| c.is_ascii_alphanumeric()) && rest.starts_with(char::is_alphanumeric) => {
- out.push_str("@&#8203;")
-}
+                out.push_str("@&#8203;")
+            }
             _ if special => out.extend(['\\', c]),
             _ => out.push(c),
         }

@@ -42,7 +42,8 @@ pub fn plain_prose(rng: &mut Rng) -> String {
         if rng.bool() {
             return TECHNICAL_WORDS[rng.usize(..TECHNICAL_WORDS.len())].to_owned();
         }
-        let word: String = (0..rng.usize(1..7)).map(|_| char::from(CHARACTERS[rng.usize(..CHARACTERS.len())])).collect();
+        let word: String =
+            (0..rng.usize(1..7)).map(|_| char::from(CHARACTERS[rng.usize(..CHARACTERS.len())])).collect();
         // A word that ends in two stars can close a phrase in bold, which is markup and not plain prose.
         word.replace("**", "**x")
     };
@@ -78,5 +79,8 @@ fn a_pipe_in_a_table_cell_is_kept() {
 
 #[test]
 fn bold_and_headings_become_plain_words() {
-    assert_eq!(Prose::new("## Risks\n\n**The `a_b` cache**: it is **full**.").as_str(), "Risks\n\nThe `a_b` cache: it is full.");
+    assert_eq!(
+        Prose::new("## Risks\n\n**The `a_b` cache**: it is **full**.").as_str(),
+        "Risks\n\nThe `a_b` cache: it is full."
+    );
 }

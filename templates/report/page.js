@@ -5,6 +5,10 @@
   const PEEK = "?peek=";
   const main = () => document.querySelector("main");
   const all = (selector) => [...document.querySelectorAll(selector)];
+  // The first concern that stands, and every blocker that does.
+  const worstConcerns = () => all(".concern:not(.settled)").filter((concern, place) => place === 0 || concern.dataset.severity === "blocker");
+  // Each changes when its concern is regraded, or is settled and then reopened.
+  const standings = () => worstConcerns().map((concern) => concern.dataset.standing);
   const isLive = () => main().hasAttribute("data-live");
 
   // A page on disk may not fetch itself, but it may load itself in a frame. This copy is that frame.
@@ -15,27 +19,52 @@
 
   let source = main().outerHTML;
   let state;
-  let printing = false;
+  // While the page prints, the cards that were folded before.
+  let foldedBeforePrint = null;
 
   const storageKey = () => `debate ${location.pathname} ${main().dataset.debate}`;
 
+  // Only the reader's own choices are kept. A card that they never touched follows the page, which changes with the debate.
   function load() {
-    state = { open: {}, only: {} };
+    state = { cards: {}, only: {}, seen: standings() };
     try {
-      Object.assign(state, JSON.parse(localStorage.getItem(storageKey())));
+      const { cards = {}, only = {}, seen = [] } = JSON.parse(localStorage.getItem(storageKey()));
+      state = { cards, only, seen };
     } catch {
       // Without storage, the state lasts as long as the page.
     }
   }
 
-  function save() {
-    if (printing) return;
-    for (const card of all("details")) state.open[card.id] = card.open;
+  // Applies one choice on top of what is stored, so that it does not undo those made in another tab.
+  function choose(change) {
+    change(state);
     try {
-      localStorage.setItem(storageKey(), JSON.stringify(state));
+      const stored = { cards: {}, only: {}, ...JSON.parse(localStorage.getItem(storageKey())), seen: state.seen };
+      change(stored);
+      localStorage.setItem(storageKey(), JSON.stringify(stored));
     } catch {
       // As in `load`.
     }
+  }
+
+  function setOpen(cards, isOpen) {
+    for (const card of cards) card.open = isOpen(card);
+    choose((choices) => cards.forEach((card) => (choices.cards[card.id] = card.open)));
+    nameUnfold();
+  }
+
+  function clearFilters() {
+    choose((choices) => (choices.only = {}));
+    filter();
+  }
+
+  // A choice that was made before one of the worst concerns was raised or reopened must not hide it.
+  function showNewlyStanding() {
+    const fresh = worstConcerns().filter((concern) => !state.seen.includes(concern.dataset.standing));
+    if (fresh.length === 0) return;
+    state.seen = standings();
+    choose((choices) => fresh.forEach((concern) => delete choices.cards[concern.id]));
+    if (fresh.some((concern) => concern.hidden)) clearFilters();
   }
 
   function filter() {
@@ -57,27 +86,23 @@
   }
 
   function restore() {
-    for (const card of all("details")) card.open = state.open[card.id] ?? card.open;
     filter();
+    showNewlyStanding();
+    for (const card of all("details")) card.open = state.cards[card.id] ?? card.open;
     nameUnfold();
   }
 
-  // A link to a concern must show it, even if it is folded or filtered away.
+  // A link to a concern must show it, even if it is folded or filtered away. Returns the link's target.
   function reveal(hash) {
     const target = document.getElementById(hash.slice(1));
-    if (!target) return;
-    if (target.hidden) {
-      state.only = {};
-      filter();
-    }
-    for (const card of all("details")) card.open ||= card.contains(target);
-    save();
-    target.scrollIntoView();
+    if (target?.hidden) clearFilters();
+    const folded = all("details:not([open])").filter((card) => card.contains(target));
+    if (folded.length) setOpen(folded, () => true);
+    return target;
   }
 
   // Swaps in a newer copy. What the reader is looking at stays where it is, however much grows above it.
   function update({ title, html }) {
-    save();
     const key = storageKey();
     const anchors = all("main section, main details, main article")
       .map((element) => ({ id: element.id, box: element.getBoundingClientRect() }))
@@ -118,53 +143,50 @@
     addEventListener("message", ({ source: sender, data }) => {
       if (!sender || sender !== frame?.contentWindow) return;
       frame.remove();
-      if (data.html !== source && !printing) update(data);
+      if (data.html !== source && !foldedBeforePrint) update(data);
       if (isLive()) lookIn(LOOK_EVERY_MS);
       else clearTimeout(timer);
     });
     lookIn(LOOK_EVERY_MS);
   }
 
-  document.addEventListener("click", ({ target }) => {
-    const control = target.closest("button, a[href^='#']");
-    if (control?.hash) {
+  document.addEventListener("click", (event) => {
+    const control = event.target.closest("button, a, summary");
+    if (control?.matches("a[href^='#']")) {
+      // The browser does the scrolling, and so remembers the place that Back returns to.
       reveal(control.hash);
+    } else if (control?.matches("summary")) {
+      event.preventDefault();
+      setOpen([control.parentElement], (card) => !card.open);
     } else if (control?.dataset.field) {
-      state.only[control.value] = !state.only[control.value];
+      const chosen = !state.only[control.value];
+      choose((choices) => (choices.only[control.value] = chosen));
       filter();
-      save();
     } else if (control?.id === "unfold") {
       const open = all("details:not([open])").length > 0;
-      for (const card of all("details")) card.open = open || card.matches(".round");
+      setOpen(all("details"), (card) => open || card.matches(".round"));
     }
   });
 
-  // Each card that opens or closes raises this, so a burst of them is saved once.
-  let pending;
-  const toggled = () => {
-    clearTimeout(pending);
-    pending = setTimeout(() => {
-      save();
-      nameUnfold();
-    });
-  };
-  document.addEventListener("toggle", toggled, true);
-  addEventListener("pagehide", save);
-  addEventListener("hashchange", () => reveal(location.hash));
+  // An address typed by hand may name a hidden concern. Back and Forward find theirs visible, and keep their place.
+  addEventListener("hashchange", () => {
+    const wasHidden = document.getElementById(location.hash.slice(1))?.checkVisibility() === false;
+    const target = reveal(location.hash);
+    if (wasHidden) target.scrollIntoView();
+  });
 
   addEventListener("beforeprint", () => {
-    save();
-    printing = true;
-    for (const card of all("details")) card.open = true;
+    foldedBeforePrint ??= all("details:not([open])");
+    for (const card of foldedBeforePrint) card.open = true;
   });
   addEventListener("afterprint", () => {
-    printing = false;
-    restore();
+    for (const card of foldedBeforePrint ?? []) card.open = false;
+    foldedBeforePrint = null;
   });
 
   document.documentElement.classList.add("js");
   load();
   restore();
-  if (performance.getEntriesByType("navigation")[0]?.type === "navigate") reveal(location.hash);
+  if (performance.getEntriesByType("navigation")[0]?.type === "navigate") reveal(location.hash)?.scrollIntoView();
   if (isLive()) watch();
 })();

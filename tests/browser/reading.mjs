@@ -31,6 +31,30 @@ async function filtersCombine(page) {
   assert.ok(await isOpen(page, "C2"));
 }
 
+async function backReturnsToTheReadersPlace(page) {
+  await page.click("#unfold");
+  const reference = page.locator('#round-2-2 a[href="#C1"]').first();
+  await reference.scrollIntoViewIfNeeded();
+  const place = await page.evaluate("scrollY");
+  await reference.click();
+  await page.waitForFunction((place) => scrollY < place - 500, place);
+  await page.goBack();
+  await page.waitForFunction((place) => Math.abs(scrollY - place) < 3, place);
+}
+
+async function anIdleTabWipesNothing(page) {
+  const idle = await page.context().newPage();
+  await idle.goto(url);
+  await toggle(page, "C2");
+  await page.click("#only-major");
+  await idle.reload();
+  await idle.close({ runBeforeUnload: true });
+  await page.reload();
+  assert.deepEqual([await isOpen(page, "C2"), await concernsShown(page)], [true, ["C2", "C3", "C5"]]);
+  const stored = await page.evaluate(() => JSON.parse(Object.values(localStorage)[0]));
+  assert.deepEqual([stored.cards, stored.only], [{ C2: true }, { major: true }], "only choices are saved");
+}
+
 async function keyboardReachesEverything(page) {
   const tabTo = async (selector) => {
     for (let presses = 0; presses < 100; presses++) {
@@ -73,7 +97,16 @@ async function linksLeadToFiles(page) {
 }
 
 await withBrowser(async (open) => {
-  for (const check of [stateSurvivesReload, filtersCombine, keyboardReachesEverything, printLeavesNothingOut, linksLeadToFiles]) {
+  const checks = [
+    stateSurvivesReload,
+    filtersCombine,
+    backReturnsToTheReadersPlace,
+    anIdleTabWipesNothing,
+    keyboardReachesEverything,
+    printLeavesNothingOut,
+    linksLeadToFiles,
+  ];
+  for (const check of checks) {
     await check(await open(url));
   }
   assert.ok(await isOpen(await open(`${url}#C4`), "C4"), "an address can name a concern");

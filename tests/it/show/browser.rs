@@ -26,6 +26,16 @@ fn cards_filters_links_keyboard_and_print_work() {
 
 #[test]
 #[ignore = "needs Chromium: run scripts/test"]
+fn saved_choices_do_not_hide_a_reopened_blocker() {
+    let sandbox = debates::eventful();
+    sandbox.run(&["show", "--html", "reopened.html"]).exits(0);
+    sandbox.edit(&sandbox.artifact_path(), "**Status**: open", "**Status**: accepted: we resend");
+    sandbox.run(&["show", "--html", "accepted.html"]).exits(0);
+    check(&sandbox, "reopened.mjs", &["accepted.html", "reopened.html"].map(|name| sandbox.root.join(name)));
+}
+
+#[test]
+#[ignore = "needs Chromium: run scripts/test"]
 fn every_page_fits_a_phone_and_reads_in_light_and_dark() {
     let server = Server::start(|_| Answer::new(200, "text/plain", ""));
     let sandboxes = [
