@@ -1,5 +1,6 @@
 //! A check's report as the body of a pull request comment.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 
 use super::inert::{code, inert};
@@ -9,6 +10,7 @@ use super::report::{File, Finding, Level, Report, Reviewed, Rule, State};
 const MAX_BYTES: usize = 60_000;
 /// So that one long debate cannot crowd out the others.
 const MAX_ITEMS: usize = 30;
+const ENCODED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 /// `files` is the address of the repository's files at this commit, where that is known.
 pub fn body(report: &Report, marker: &str, files: Option<&Url>) -> String {
@@ -79,7 +81,7 @@ impl Page<'_> {
     fn link(&self, label: &str, file: &File, line: Option<usize>) -> String {
         let Some(files) = self.files else { return label.to_owned() };
         let place = line.map(|line| format!("?plain=1#L{line}")).unwrap_or_default();
-        format!("[{label}]({files}/{}{place})", percent_encoded(&file.in_repository(), b"/.-_"))
+        format!("[{label}]({files}/{}{place})", utf8_percent_encode(&file.in_repository(), ENCODED_IN_PATH))
     }
 }
 
@@ -92,13 +94,4 @@ fn list(heading: &str, items: Vec<String>) -> Vec<String> {
     let heading = (!items.is_empty()).then(|| format!("\n**{heading}**\n"));
     let items = items.into_iter().take(MAX_ITEMS).chain((more > 0).then(|| format!("And {more} more")));
     heading.into_iter().chain(items.map(|item| format!("- {item}"))).collect()
-}
-
-/// Leaves only letters, digits and `kept` as they are.
-pub fn percent_encoded(text: &str, kept: &[u8]) -> String {
-    let encoded = |byte: u8| match byte.is_ascii_alphanumeric() || kept.contains(&byte) {
-        true => char::from(byte).to_string(),
-        false => format!("%{byte:02X}"),
-    };
-    text.bytes().map(encoded).collect()
 }

@@ -176,11 +176,8 @@ impl File {
     }
 }
 
-/// On one line, with forward slashes.
+/// The path from the folder `from` to `to`, for display: on one line, with forward slashes.
 pub fn relative(from: &Path, to: &Path) -> String {
-    let (from, to) = (dunce::simplified(from), dunce::simplified(to));
-    let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
-    let up = from.iter().skip(shared).map(|_| Cow::Borrowed(".."));
-    let parts: Vec<_> = up.chain(to.iter().skip(shared).map(|part| part.to_string_lossy())).collect();
-    parts.join("/").replace(char::is_control, "?")
+    let path = pathdiff::diff_paths(dunce::simplified(to), dunce::simplified(from)).unwrap_or_else(|| to.to_owned());
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/").replace(char::is_control, "?")
 }

@@ -31,7 +31,8 @@ impl Address {
             return Err(Error::input(format!("{path} does not name a repository"), "Add --repo OWNER/NAME."));
         };
         let from = |name: &str| variable(name).map(|text| parse(name, &text)).transpose();
-        let (api, web) = (from("GITHUB_API_URL")?, from("GITHUB_SERVER_URL")?.or(from("GH_HOST")?));
+        let api = from("GITHUB_API_URL")?;
+        let web = from("GITHUB_SERVER_URL")?.or(from("GH_HOST")?);
         if let Some(host) = remote_host.filter(|host| !is_public(host) && api.is_none() && web.is_none()) {
             return Err(Error::input(
                 format!("the remote is on {host}, not on {PUBLIC_HOST}"),
@@ -66,6 +67,7 @@ impl Address {
     }
 }
 
+/// `base` with `path` appended to its own path.
 pub fn below(base: &Url, path: &str) -> Url {
     let mut url = base.clone();
     url.set_path(&format!("{}/{path}", base.path().trim_end_matches('/')));
@@ -87,21 +89,18 @@ fn is_public(host: &str) -> bool {
 
 fn parse(variable: &str, text: &str) -> Result<Url> {
     let url = Url::parse(&if text.contains("://") { text.to_owned() } else { format!("https://{text}") }).ok();
-    let is_private = |url: &Url| url.scheme() == "https" || url.scheme() == "http" && is_loopback(url);
+    let is_safe_for_token = |url: &Url| url.scheme() == "https" || url.scheme() == "http" && is_loopback(url);
     // The text is not repeated, since it may hold a password.
-    url.filter(|url| is_private(url) && url.username().is_empty() && url.password().is_none()).ok_or_else(|| {
+    url.filter(|url| is_safe_for_token(url) && url.username().is_empty() && url.password().is_none()).ok_or_else(|| {
         Error::input(format!("{variable} is not a plain https address"), "Write it as https://HOST, with no user name.")
     })
 }
 
 /// The host and the path of `https://HOST/OWNER/NAME.git` or `git@HOST:OWNER/NAME.git`.
 fn split_remote(remote: &str) -> Option<(String, String)> {
-    let url = Url::parse(&if remote.contains("://") {
-        remote.into()
-    } else {
-        format!("ssh://{}", remote.replacen(':', "/", 1))
-    })
-    .ok()?;
+    let address =
+        if remote.contains("://") { remote.into() } else { format!("ssh://{}", remote.replacen(':', "/", 1)) };
+    let url = Url::parse(&address).ok()?;
     let path = url.path().trim_matches('/');
     Some((url.host_str().filter(|host| !host.is_empty())?.into(), path.strip_suffix(".git").unwrap_or(path).into()))
 }

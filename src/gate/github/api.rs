@@ -6,14 +6,17 @@ use reqwest::header::{ACCEPT, HeaderMap, LINK};
 use reqwest::redirect::{Attempt, Policy};
 use reqwest::{Client, Method, StatusCode};
 use secrecy::{ExposeSecret, SecretString};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use url::Url;
 
 use super::address::is_loopback;
+use super::replies::ErrorMessage;
 use crate::error::{Error, Result};
 use crate::text::line::Line;
 
 const ATTEMPTS: u32 = 4;
+const MAX_REDIRECTS: usize = 5;
 const TIMEOUT: Duration = Duration::from_secs(60);
 /// A job that must wait longer is better run again later.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
@@ -27,19 +30,29 @@ pub struct Api<'a> {
 
 pub struct Reply {
     pub status: StatusCode,
-    pub body: Value,
     pub next_page: Option<Url>,
+    body: Vec<u8>,
+}
+
+impl Reply {
+    pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_json::from_slice(&self.body).map_err(|_| not_github())
+    }
+
+    /// GitHub's explanation of a failure. Empty if it gave none.
+    fn error_message(&self) -> String {
+        self.json::<ErrorMessage>().map(|error| error.message).unwrap_or_default()
+    }
 }
 
 impl<'a> Api<'a> {
     pub fn new(base: &Url, token: SecretString, first_delay: Duration, on_wait: &'a dyn Fn(&str)) -> Result<Self> {
         let origin = base.origin();
         // A renamed repository redirects. No other host gets the token or the comment.
-        let redirect =
-            move |attempt: Attempt<'_>| match attempt.url().origin() == origin && attempt.previous().len() < 5 {
-                true => attempt.follow(),
-                false => attempt.stop(),
-            };
+        let redirect = move |attempt: Attempt<'_>| {
+            let may_follow = attempt.url().origin() == origin && attempt.previous().len() < MAX_REDIRECTS;
+            if may_follow { attempt.follow() } else { attempt.stop() }
+        };
         let builder = Client::builder().user_agent(concat!("debate/", env!("CARGO_PKG_VERSION")));
         let builder = builder.timeout(TIMEOUT).redirect(Policy::custom(redirect));
         let builder = match (is_loopback(base), base.scheme()) {
@@ -51,11 +64,11 @@ impl<'a> Api<'a> {
         Ok(Self { client, token, first_delay, on_wait })
     }
 
-    /// Any status but a rate limit or an outage comes back as a reply.
+    /// Retries after a rate limit or an outage. Any other status, success or not, is returned as a reply.
     pub async fn send(&self, method: Method, url: &Url, body: Option<&Value>) -> Result<Reply> {
         let mut failures = 0;
         loop {
-            // A POST that broke off may have gone through. Running the command again finds out.
+            // A failed POST may still have created the comment, so retrying it could post twice.
             let backoff = (method != Method::POST).then(|| self.first_delay * 2_u32.pow(failures));
             let (error, wait) = match self.attempt(method.clone(), url, body).await {
                 Err(cause) => (unreachable(url, &cause), backoff),
@@ -91,10 +104,13 @@ impl<'a> Api<'a> {
             422 => "Look at the comment with --dry-run.",
             _ => "Check GITHUB_API_URL and GH_HOST.",
         };
-        let said = reply.body["message"].as_str().unwrap_or_default().replace(self.token.expose_secret(), "[token]");
-        let said: String = Line::new(&said).as_str().chars().take(300).collect();
-        let said = if said.is_empty() { said } else { format!(": {said}") };
-        Error::input(format!("GitHub answered {}{said}", reply.status.as_u16()), hint)
+        let explanation = Line::new(&reply.error_message().replace(self.token.expose_secret(), "[token]"));
+        let mut message = format!("GitHub answered {}", reply.status.as_u16());
+        if !explanation.is_empty() {
+            message.push_str(": ");
+            message.extend(explanation.as_str().chars().take(300));
+        }
+        Error::input(message, hint)
     }
 
     async fn attempt(&self, method: Method, url: &Url, body: Option<&Value>) -> reqwest::Result<(Reply, HeaderMap)> {
@@ -104,10 +120,15 @@ impl<'a> Api<'a> {
             request = request.json(body);
         }
         let response = request.send().await?;
-        let (status, headers) = (response.status(), response.headers().clone());
-        let body = serde_json::from_slice(&response.bytes().await?).unwrap_or_default();
+        let status = response.status();
+        let headers = response.headers().clone();
+        let body = response.bytes().await?.to_vec();
         Ok((Reply { status, body, next_page: next_page(url, &headers) }, headers))
     }
+}
+
+pub fn not_github() -> Error {
+    Error::input("the server does not answer as GitHub's API does", "Check GITHUB_API_URL and GH_HOST.")
 }
 
 fn unreachable(url: &Url, error: &reqwest::Error) -> Error {
@@ -127,13 +148,12 @@ fn rate_limit(reply: &Reply, headers: &HeaderMap, failures: u32, now: SystemTime
     let number = |name: &str| headers.get(name)?.to_str().ok()?.trim().parse::<u64>().ok();
     let now = now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs();
     let until_reset = number("x-ratelimit-reset").filter(|_| number("x-ratelimit-remaining") == Some(0));
-    let is_secondary = reply.status == StatusCode::TOO_MANY_REQUESTS
-        || reply.body["message"].as_str().is_some_and(|message| message.contains("rate limit"));
+    let is_secondary = reply.status == StatusCode::TOO_MANY_REQUESTS || reply.error_message().contains("rate limit");
     let seconds = number("retry-after").or(until_reset.map(|reset| reset.saturating_sub(now).max(1)));
     seconds.or(is_secondary.then_some(60 << failures)).map(Duration::from_secs)
 }
 
-/// Always on the host of `url`, whichever the header names.
+/// The next page named in the Link header. It stays on the host of `url`, so that no other host gets the token.
 fn next_page(url: &Url, headers: &HeaderMap) -> Option<Url> {
     let link = headers.get(LINK)?.to_str().ok()?.split(',').find(|link| link.contains("rel=\"next\""))?;
     let named = url.join(link.split_once('<')?.1.split_once('>')?.0).ok()?;
@@ -150,7 +170,11 @@ mod tests {
     use super::*;
 
     fn wait(status: u16, message: &str, headers: &[(&'static str, &str)], failures: u32) -> Option<u64> {
-        let reply = Reply { status: status.try_into().unwrap(), body: json!({"message": message}), next_page: None };
+        let reply = Reply {
+            status: status.try_into().unwrap(),
+            body: json!({"message": message}).to_string().into(),
+            next_page: None,
+        };
         let headers = headers.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect();
         let now = SystemTime::UNIX_EPOCH + Duration::from_secs(1_000);
         rate_limit(&reply, &headers, failures, now).map(|wait| wait.as_secs())
