@@ -3,21 +3,20 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use serde_json::Value;
-
 use crate::artifact::{Document, Links};
-use crate::engine::apply::{self, CheckedReply};
+use crate::engine::apply;
 use crate::engine::concern::{Moment, Phase, Severity};
 use crate::engine::conclusion::Part;
-use crate::engine::debate::{Debate, Framing, Speech};
+use crate::engine::debate::{Debate, FramingState, Speech};
 use crate::engine::evidence::{Evidence, Mark, Source};
-use crate::engine::ledger::Author;
+use crate::engine::ledger::{Author, NewConcern, Ruling, RulingStatus};
 use crate::engine::plan::{Format, MAX_ROUNDS, Plan, Side};
 use crate::engine::question::Question;
-use crate::engine::record::{NewConcern, Ruling, RulingStatus};
-use crate::engine::reply::Reply;
+use crate::engine::reply::{CheckedReply, Reply};
+use crate::engine::schedule;
+use crate::engine::schema::Field;
+use crate::engine::speaker::Speaker;
 use crate::engine::turn::Turn;
-use crate::engine::{schedule, schema};
 use crate::text::line::{Line, printable};
 use crate::text::prose::Prose;
 use crate::workspace::brief::Brief;
@@ -27,13 +26,12 @@ use crate::workspace::{ThreadChoice, Workspace};
 
 /// A reply that is taken, for any turn, is saved and read back as the same debate.
 pub fn reply(bytes: &[u8]) {
-    static TURNS: LazyLock<Vec<(Document, Turn, Value)>> =
+    static TURNS: LazyLock<Vec<(Document, Turn, Field)>> =
         LazyLock::new(|| [Format::Pressure, Format::Versus].into_iter().flat_map(turns).collect());
     let text = String::from_utf8_lossy(bytes);
     for (document, turn, schema) in TURNS.iter() {
         let Ok(reply) = Reply::parse(&text, &turn.kind, schema, &str::to_owned) else { continue };
-        let Ok(record) = reply.record(&turn.kind) else { panic!("a reply was taken, but has no record") };
-        let checked = record.citations().into_iter().map(|citation| {
+        let checked = reply.citations().into_iter().map(|citation| {
             let source = Source::Named(citation.source.clone());
             let evidence = Evidence { source, quote: citation.quote.clone(), mark: Mark::NotFound };
             (citation.clone(), evidence.tidied(&str::to_owned))
@@ -108,19 +106,19 @@ fn saved(document: &Document, debate: &Debate) -> Document {
 }
 
 /// Each turn of a debate of one round, with the artifact before it and its schema.
-fn turns(format: Format) -> Vec<(Document, Turn, Value)> {
+fn turns(format: Format) -> Vec<(Document, Turn, Field)> {
     let sides = if format.has_sides() { [Side::FOR, Side::AGAINST].map(Side::named).into() } else { Vec::new() };
     let plan = Plan { format, sides, rounds: 1, fact_check: true, judge: true, ..Plan::default() };
     let mut debate = Debate { title: Line::new("Queue"), date: "2026-03-07".into(), plan, ..Debate::default() };
     let all = schedule::remaining(&debate);
     let step = |turn: Turn| {
         let before = saved(&Document::default(), &debate);
-        let schema = schema::record(&debate, &turn, &["architect"]);
-        debate.progress.framing = Framing::Confirmed;
+        let schema = turn.schema(&debate, &["architect"]);
+        debate.progress.framing = FramingState::Confirmed;
         if turn.kind.is_speech() {
             take_turn(&mut debate, turn.round);
         }
-        apply::pass(&mut debate, &turn);
+        apply::mark_taken(&mut debate, &turn);
         (before, turn, schema)
     };
     all.into_iter().flatten().map(step).collect()
@@ -128,8 +126,8 @@ fn turns(format: Format) -> Vec<(Document, Turn, Value)> {
 
 /// A speech that rules on every concern, raises one and asks a question.
 fn take_turn(debate: &mut Debate, round: u32) {
-    let (words, speaker) = (Line::new("Plain words."), Line::new("Skeptic"));
-    let pen = Author { moment: Moment { round, phase: Phase::Round }, actor: "the skeptic".into() };
+    let (words, speaker) = (Line::new("Plain words."), Speaker::Skeptic);
+    let pen = Author { moment: Moment { round, phase: Phase::Round }, actor: Speaker::Skeptic };
     for concern in debate.ledger.concerns.iter().map(|concern| concern.id).skip(1).collect::<Vec<_>>() {
         let (status, severity) = (RulingStatus::Resolved, Some(Severity::Minor));
         debate.ledger.rule(&pen, &Ruling { concern, status, reason: words.clone(), duplicate_of: None, severity });

@@ -6,7 +6,7 @@ use crate::engine::concern::{Concern, Phase, Status};
 use crate::engine::conclusion::{Part, or_none};
 use crate::engine::debate::Debate;
 use crate::engine::run_log::Voice;
-use crate::engine::turn::specialist_label;
+use crate::engine::speaker::specialist_label;
 use crate::text::line::{Line, counted, joined};
 use crate::text::prose::Prose;
 

@@ -6,10 +6,11 @@ use super::meta::{self, Hashes, Meta};
 use super::problem::{Problem, Problems};
 use super::regenerate::{SUMMARY, quoted, strays};
 use super::section::Section;
+use super::speakers::Speakers;
 use super::{claims, concerns, inputs, questions, transcript};
 use crate::engine::concern::MAX_ID;
 use crate::engine::conclusion::Part;
-use crate::engine::debate::{Debate, Framing, Progress};
+use crate::engine::debate::{Debate, FramingState, Progress};
 use crate::engine::plan::Plan;
 use crate::error::Error;
 use crate::text::line::Line;
@@ -42,14 +43,15 @@ impl Document {
             Some(section @ Section::Part(part)) => Some((part, body(section))),
             _ => None,
         });
+        let speakers = Speakers::of(&meta.plan);
         let mut debate = Debate {
             title,
             date,
             proposal: body(Section::Proposal),
             inputs: inputs::read(layout.blocks(Section::Inputs)),
-            speeches: transcript::read(&text, &layout, &mut problems),
-            ledger: concerns::read(&text, &layout, &meta.concerns, meta.progress.rounds, &mut problems),
-            questions: questions::read(&text, &layout, &mut problems),
+            speeches: transcript::read(&text, &layout, &speakers, &mut problems),
+            ledger: concerns::read(&text, &layout, &speakers, &meta.concerns, meta.progress.rounds, &mut problems),
+            questions: questions::read(&text, &layout, &speakers, &mut problems),
             claims: layout.blocks(Section::FactCheck).iter().filter_map(claims::read).collect(),
             parts: parts.collect(),
             author_notes: body(Section::AuthorsNotes),
@@ -145,7 +147,7 @@ fn written_by_hand(text: &str, layout: &Layout, problems: &mut Problems<'_>) -> 
     let concluded = layout.get(Section::Part(Part::RefinedProposal)).is_some() && !unfinished;
     let debate = Debate {
         plan: Plan { rounds: rounds.max(u32::from(!concluded)), specialists: Some(Vec::new()), ..Plan::default() },
-        progress: Progress { framing: Framing::Confirmed, rounds, concluded, ..Progress::default() },
+        progress: Progress { framing: FramingState::Confirmed, rounds, concluded, ..Progress::default() },
         ..Debate::default()
     };
     problems.found.is_empty().then(|| Meta::of(&debate, Hashes::new()))

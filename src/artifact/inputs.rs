@@ -1,7 +1,7 @@
 //! The Inputs section: typed or piped text, kept whole so that a fresh clone can go on.
 
 use super::block::{Block, Shape};
-use crate::engine::debate::{Input, InputKind};
+use crate::engine::subject::{Input, InputKind};
 use crate::text::prose::fenced;
 
 fn summary(kind: InputKind) -> &'static str {

@@ -9,9 +9,10 @@ use super::block::Block;
 use super::problem::Problems;
 use crate::engine::concern::ConcernId;
 use crate::engine::conclusion::Verdict;
-use crate::engine::debate::{Debate, Progress, Subject};
+use crate::engine::debate::{Debate, Progress};
 use crate::engine::plan::{MAX_ROUNDS, Plan};
 use crate::engine::run_log::RunLog;
+use crate::engine::subject::Subject;
 use crate::text::line::Line;
 
 const VERSION: u64 = 1;

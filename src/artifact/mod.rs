@@ -22,6 +22,7 @@ mod problem;
 mod questions;
 mod regenerate;
 mod section;
+mod speakers;
 mod splice;
 mod stale;
 mod transcript;

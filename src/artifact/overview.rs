@@ -9,6 +9,7 @@ use crate::engine::conclusion::{Confidence, Verdict};
 use crate::engine::evidence::{Evidence, Mark, Source};
 use crate::engine::plan::{Format, Plan, Side};
 use crate::engine::question::Question;
+use crate::engine::speaker::Speaker;
 use crate::text::line::Line;
 
 #[derive(Debug, Serialize)]
@@ -75,7 +76,7 @@ pub struct EvidenceView<'a> {
 struct EntryView<'a> {
     round: u32,
     phase: &'static str,
-    actor: &'a str,
+    actor: String,
     act: &'static str,
     status: Option<&'static str>,
     severity: Option<Severity>,
@@ -85,7 +86,7 @@ struct EntryView<'a> {
 #[derive(Debug, Serialize)]
 struct QuestionView<'a> {
     id: String,
-    asker: &'a Line,
+    asker: &'a Speaker,
     round: u32,
     text: &'a Line,
     answer: Option<&'a str>,
@@ -200,7 +201,7 @@ impl<'a> EntryView<'a> {
             Act::Ruled(status) => ("ruled", Some(status.name())),
         };
         let Entry { moment, actor, severity, reason, .. } = entry;
-        Self { round: moment.round, phase, actor, act, status, severity: *severity, reason }
+        Self { round: moment.round, phase, actor: actor.in_sentence(), act, status, severity: *severity, reason }
     }
 }
 

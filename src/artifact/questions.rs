@@ -4,16 +4,17 @@ use super::block::Block;
 use super::layout::{Entry, Layout, leading_id};
 use super::problem::Problems;
 use super::section::Section;
+use super::speakers::Speakers;
 use super::splice::Splices;
 use crate::engine::question::Question;
 use crate::text::line::Line;
 use crate::text::one_line;
 use crate::text::prose::Prose;
 
-pub fn read(text: &str, layout: &Layout, problems: &mut Problems<'_>) -> Vec<Question> {
+pub fn read(text: &str, layout: &Layout, speakers: &Speakers, problems: &mut Problems<'_>) -> Vec<Question> {
     let mut numbers = std::collections::HashSet::new();
     let question = |entry: Entry<'_>| {
-        let question = question(text, &entry);
+        let question = question(text, &entry, speakers);
         if !numbers.insert(question.number) {
             let message = format!("{} appears twice", question.id());
             problems.at(entry.heading.range.start, message, "Keep one of the two, or give the other a new number.");
@@ -48,7 +49,7 @@ fn asking<'a>(entry: &Entry<'a>) -> Option<&'a Block> {
     entry.blocks.first().filter(|block| !is_answer(block))
 }
 
-fn question(text: &str, entry: &Entry<'_>) -> Question {
+fn question(text: &str, entry: &Entry<'_>, speakers: &Speakers) -> Question {
     let (number, title) = leading_id(&entry.heading.text, 'Q').unwrap_or_default();
     let asked = one_line(asking(entry).map_or(title, |block| &block.text));
     let signed = asked.split_once(": ").and_then(|(signature, text)| {
@@ -65,5 +66,5 @@ fn question(text: &str, entry: &Entry<'_>) -> Question {
         Some(label) => format!("{}{}", &text[start..label.range.start], &text[label.after_label(text)..entry.end()]),
         None => text[start..entry.end()].to_owned(),
     };
-    Question { number, asker: Line::new(asker), round, text: Line::new(words), answer: Prose::trusted(&answer) }
+    Question { number, asker: speakers.labelled(asker), round, text: Line::new(words), answer: Prose::trusted(&answer) }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::document::Document;
 use super::section::Section;
 use crate::engine::concern::{Concern, ConcernId, Entry};
-use crate::engine::debate::{Debate, Framing};
+use crate::engine::debate::{Debate, FramingState};
 
 impl Document {
     /// This document's debate, with the turns that `latest` has and that it lacks.
@@ -32,7 +32,7 @@ impl Document {
         if rewritten(Section::FactCheck) {
             debate.claims = ours.claims.clone();
         }
-        if debate.progress.framing != Framing::Confirmed {
+        if debate.progress.framing != FramingState::Confirmed {
             (debate.title, debate.proposal) = (ours.title.clone(), ours.proposal.clone());
         }
         debate.inputs.extend(ours.inputs.iter().skip(self.debate.inputs.len()).cloned());

@@ -2,9 +2,11 @@ use fastrand::Rng;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use super::{Document, Links};
-use crate::engine::debate::{Debate, Input, InputKind, Speech};
+use crate::engine::debate::{Debate, Speech};
 use crate::engine::plan::Plan;
 use crate::engine::question::Question;
+use crate::engine::speaker::Speaker;
+use crate::engine::subject::{Input, InputKind};
 use crate::engine::testing::{advance, hostile, planned};
 use crate::text::line::{Line, printable};
 use crate::text::prose::Prose;
@@ -64,10 +66,10 @@ fn edited_and_continued(from: &str, to: &str) -> Result<Document, String> {
     let document = read(BY_HAND.replacen(from, to, 1), 0);
     let mut debate = document.debate.clone();
     debate.extend(Plan { rounds: 2, ..debate.plan.clone() });
-    let (speaker, effect) = (Line::new("Kim"), Line::new("Asked Q2."));
+    let (speaker, effect) = (Speaker::Guest(Line::new("Kim")), Line::new("Asked Q2."));
     let prose = Prose::new("New.");
     debate.speeches.push(Speech { round: 2, speaker, prose, effect, changes: Vec::new(), evidence: Vec::new() });
-    let (asker, text) = (Line::new("Kim"), Line::new("When?"));
+    let (asker, text) = (Speaker::Guest(Line::new("Kim")), Line::new("When?"));
     debate.questions.push(Question { number: 2, asker, round: 2, text, answer: Prose::default() });
     document.holding(&debate, &Links::default())
 }

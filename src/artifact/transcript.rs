@@ -8,6 +8,7 @@ use super::heading::HeadingStyle;
 use super::layout::{Layout, round_number};
 use super::problem::Problems;
 use super::section::Section;
+use super::speakers::Speakers;
 use crate::engine::debate::Speech;
 use crate::engine::plan::MAX_ROUNDS;
 use crate::text::line::Line;
@@ -16,7 +17,7 @@ use crate::text::prose::Prose;
 /// The speaker of text that a person put in a round under no name.
 const UNNAMED: &str = "Note";
 
-pub fn read(text: &str, layout: &Layout, problems: &mut Problems<'_>) -> Vec<Speech> {
+pub fn read(text: &str, layout: &Layout, speakers: &Speakers, problems: &mut Problems<'_>) -> Vec<Speech> {
     let mut speeches = Vec::new();
     let (mut rounds, mut last) = (HashSet::new(), 0);
     for entry in layout.entries(Section::Debate) {
@@ -39,7 +40,7 @@ pub fn read(text: &str, layout: &Layout, problems: &mut Problems<'_>) -> Vec<Spe
             );
         }
         let turns = entry.blocks.chunk_by(|_, next| speaker(next).is_none());
-        speeches.extend(turns.map(|blocks| speech(text, round, blocks)));
+        speeches.extend(turns.map(|blocks| speech(text, round, blocks, speakers)));
     }
     speeches
 }
@@ -51,7 +52,7 @@ pub fn markdown(speeches: &[Speech], mut last_round: Option<u32>, style: Heading
         if last_round.replace(speech.round) != Some(speech.round) {
             blocks.push(style.write(&format!("Round {}", speech.round)));
         }
-        blocks.push(speech.prose.labelled(&speech.speaker.markdown()));
+        blocks.push(speech.prose.labelled(&Line::new(&speech.speaker.to_string()).markdown()));
         let effect = (!speech.effect.is_empty()).then(|| format!("- **Ledger**: {}", speech.effect.markdown()));
         let changes = speech.changes.iter().map(|change| format!("- **Change**: {}", change.markdown()));
         let evidence = speech.evidence.iter().map(|evidence| evidence::item(evidence, links));
@@ -66,11 +67,11 @@ fn speaker(block: &Block) -> Option<&str> {
     block.label().filter(|_| block.shape == Shape::Paragraph)
 }
 
-fn speech(text: &str, round: u32, blocks: &[Block]) -> Speech {
+fn speech(text: &str, round: u32, blocks: &[Block], speakers: &Speakers) -> Speech {
     let name = blocks.first().and_then(speaker);
     let mut speech = Speech {
         round,
-        speaker: Line::new(name.unwrap_or(UNNAMED)),
+        speaker: speakers.labelled(name.unwrap_or(UNNAMED)),
         prose: Prose::default(),
         effect: Line::default(),
         changes: Vec::new(),

@@ -5,7 +5,6 @@ use std::fmt;
 use serde::Deserialize;
 
 use super::evidence::{Evidence, Mark};
-use super::record::ClaimRecord;
 use crate::text::line::Line;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -30,15 +29,15 @@ impl Finding {
 
 impl Claim {
     /// A claim is Supported only on a quote that was found, whatever the verifier says.
-    pub fn new(number: u32, record: ClaimRecord, evidence: Vec<Evidence>) -> Self {
+    pub fn new(number: u32, text: Line, finding: Finding, reason: Line, evidence: Vec<Evidence>) -> Self {
         let grounded = evidence.iter().any(|evidence| evidence.mark == Mark::Found);
-        let (finding, reason) = match record.finding {
+        let (finding, reason) = match finding {
             Finding::Supported if !grounded => {
-                (Finding::Unverifiable, Line::new(&format!("No quote was found for: {}", record.reason)))
+                (Finding::Unverifiable, Line::new(&format!("No quote was found for: {reason}")))
             }
-            finding => (finding, record.reason),
+            finding => (finding, reason),
         };
-        Self { number, text: record.claim, finding, reason, evidence }
+        Self { number, text, finding, reason, evidence }
     }
 
     pub fn id(&self) -> String {

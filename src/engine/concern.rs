@@ -6,11 +6,9 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
+use super::speaker::Speaker;
 use crate::text::line::Line;
 use crate::text::prose::Prose;
-
-/// The actor in every history entry that comes from an edit of the artifact.
-pub const PERSON: &str = "a person";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -50,8 +48,7 @@ pub struct Concern {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Entry {
     pub moment: Moment,
-    /// As it reads after "by": "the skeptic".
-    pub actor: String,
+    pub actor: Speaker,
     pub act: Act,
     /// Set where this entry gave the concern its severity.
     pub severity: Option<Severity>,
@@ -122,7 +119,7 @@ impl Concern {
 
 impl Entry {
     pub fn by_person(&self) -> bool {
-        self.actor == PERSON
+        self.actor == Speaker::Person
     }
 }
 
@@ -172,10 +169,8 @@ impl fmt::Display for Entry {
         if let Some(severity) = self.severity {
             write!(f, " as {severity}")?;
         }
-        match self.reason.is_empty() {
-            true => write!(f, " by {}.", self.actor),
-            false => write!(f, " by {}: {}", self.actor, self.reason),
-        }
+        write!(f, " by {}", self.actor.in_sentence())?;
+        if self.reason.is_empty() { f.write_str(".") } else { write!(f, ": {}", self.reason) }
     }
 }
 

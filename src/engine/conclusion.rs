@@ -2,15 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::concern::{ConcernId, Status};
 use super::debate::Debate;
-use super::judge::{self, Decision};
-use super::plan::{Format, Plan, Side};
-use super::record::{Discount, SynthesisRecord, VerdictRecord};
-use crate::text::line::{Line, joined};
+use super::plan::{Format, Plan};
+use super::schema::Field;
+use super::turns::judgement::{self, Decision};
+use crate::text::line::Line;
 use crate::text::prose::Prose;
-
-const MAX_CASE_BULLETS: usize = 4;
 
 /// A section that a neutral turn, or the caller, writes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -93,7 +90,7 @@ impl Winner {
 
 /// The verdicts that the moderator may give. A judge's decision binds it.
 pub fn allowed_winners(debate: &Debate) -> Vec<Winner> {
-    let mut winners = match judge::decision(debate) {
+    let mut winners = match judgement::decision(debate) {
         Some(Decision::Agreed(winner)) => vec![winner],
         Some(Decision::Flipped) => vec![Winner::Draw],
         None => (0..debate.plan.sides.len()).map(Winner::Side).chain([Winner::Draw]).collect(),
@@ -102,61 +99,6 @@ pub fn allowed_winners(debate: &Debate) -> Vec<Winner> {
         winners.extend([Winner::Hybrid, Winner::Sequence]);
     }
     winners
-}
-
-pub fn write_synthesis(debate: &mut Debate, record: SynthesisRecord) {
-    debate.ledger.priority = record.priority;
-    let refined = record
-        .refined_proposal
-        .then(titled("Changes", changes_to_adopt(debate)))
-        .then(titled("Discounted", discounts(debate, &record.discounted)));
-    let steps = record.next_steps.iter().map(|step| format!("[ ] {}", step.markdown()));
-    debate.parts.extend([
-        (Part::RefinedProposal, refined),
-        (Part::KeyStrengths, or_none(bullets(&record.strengths))),
-        (Part::NextSteps, or_none(Prose::list(steps))),
-    ]);
-}
-
-pub fn write_verdict(debate: &mut Debate, record: VerdictRecord) {
-    let plan = &debate.plan;
-    let winner = allowed_winners(debate).into_iter().find(|winner| winner.name(plan) == record.winner);
-    let verdict = Verdict {
-        winner: winner.unwrap_or(Winner::Draw),
-        confidence: record.confidence,
-        balanced: matches!(judge::decision(debate), Some(Decision::Flipped)),
-        conclusion: record.conclusion,
-        would_flip: record.would_flip,
-    };
-    let case = |side: &Side| {
-        let points = record.strongest_cases.get(side.name.as_str()).map_or(&[][..], Vec::as_slice);
-        titled(&side.name.markdown(), or_none(bullets(&points[..points.len().min(MAX_CASE_BULLETS)])))
-    };
-    let cruxes = record.cruxes.iter().map(|crux| match crux.reconcilable {
-        Some(true) => format!("**Can be reconciled**: {}", crux.crux.markdown()),
-        Some(false) => format!("**Conflict**: {}", crux.crux.markdown()),
-        None => crux.crux.markdown(),
-    });
-    let stances = plan.sides.iter().filter(|side| !side.stance.is_empty());
-    let stances = stances.map(|side| format!("**{}**: {}", side.name.markdown(), side.stance.markdown()));
-    let ruling = Prose::trusted(&format!(
-        "**{}** ({}). {}\n\n**What would flip it**: {}",
-        crate::text::line::capitalised(&verdict.winner.label(plan).markdown()),
-        verdict.qualifier(),
-        verdict.conclusion.markdown(),
-        verdict.would_flip.markdown()
-    ));
-    let parts = [
-        (Part::Resolution, Prose::trusted(&debate.title.markdown()).then(Prose::list(stances))),
-        (Part::StrongestCases, plan.sides.iter().map(case).fold(Prose::default(), Prose::then)),
-        (Part::Cruxes, numbered(cruxes)),
-        (Part::Concessions, or_none(bullets(&record.weak_points))),
-        (Part::WouldResolve, numbered(record.cruxes.iter().map(|crux| crux.settled_by.markdown()))),
-        (Part::Verdict, ruling.then(titled("Discounted", discounts(debate, &record.discounted)))),
-        (Part::Caveats, or_none(bullets(&record.caveats))),
-    ];
-    debate.parts.extend(parts);
-    debate.verdict = Some(verdict);
 }
 
 impl Verdict {
@@ -186,22 +128,22 @@ pub fn write_callers_ruling(debate: &mut Debate, ruling: &CallersRuling) {
     debate.parts.insert(Part::CallersRuling, Prose::trusted(&overall).then(Prose::list(rounds)));
 }
 
-/// Taken from the ledger, so that every addressed concern has its change in the Refined Proposal.
-fn changes_to_adopt(debate: &Debate) -> Prose {
-    let mut changes: Vec<(&Line, Vec<ConcernId>)> = Vec::new();
-    for concern in debate.ledger.ranked().into_iter().filter(|concern| concern.status() == Status::Addressed) {
-        for change in concern.changes() {
-            match changes.iter_mut().find(|(known, _)| *known == change) {
-                Some((_, ids)) => ids.push(concern.id),
-                None => changes.push((change, vec![concern.id])),
-            }
-        }
-    }
-    Prose::list(changes.into_iter().map(|(change, ids)| format!("{}: {}", joined(ids), change.markdown())))
+/// What a flagged claim takes away from the conclusion.
+#[derive(Debug, Clone, Deserialize)]
+pub struct Discount {
+    pub claim: String,
+    pub effect: Line,
+}
+
+/// The `discounted` field of a record, if the fact check flagged any claim.
+pub(super) fn discounted_field(debate: &Debate) -> Option<(&'static str, Field)> {
+    let flagged = debate.claims.iter().filter(|claim| debate.plan.fact_check && claim.is_flagged());
+    let claim = Field::one_of_any(flagged.map(|claim| claim.id()))?;
+    Some(("discounted", Field::list(Field::object([("claim", claim), ("effect", Field::LINE)]))))
 }
 
 /// Names every flagged claim, whether or not the moderator did.
-fn discounts(debate: &Debate, given: &[Discount]) -> Prose {
+pub(super) fn discounts(debate: &Debate, given: &[Discount]) -> Prose {
     let flagged = debate.claims.iter().filter(|claim| debate.plan.fact_check && claim.is_flagged());
     Prose::list(flagged.map(|claim| {
         let effect = given.iter().find(|discount| discount.claim == claim.id());
@@ -210,15 +152,15 @@ fn discounts(debate: &Debate, given: &[Discount]) -> Prose {
     }))
 }
 
-fn titled(title: &str, body: Prose) -> Prose {
+pub(super) fn titled(title: &str, body: Prose) -> Prose {
     if body.is_empty() { body } else { Prose::trusted(&body.labelled(title)) }
 }
 
-fn bullets(lines: &[Line]) -> Prose {
+pub(super) fn bullets(lines: &[Line]) -> Prose {
     Prose::list(lines.iter().map(Line::markdown))
 }
 
-fn numbered(items: impl Iterator<Item = String>) -> Prose {
+pub(super) fn numbered(items: impl Iterator<Item = String>) -> Prose {
     let lines: Vec<String> = items.zip(1..).map(|(item, number)| format!("{number}. {item}")).collect();
     or_none(Prose::trusted(&lines.join("\n")))
 }

@@ -12,6 +12,9 @@ use super::plan::Plan;
 use super::question::Question;
 use super::role::Role;
 use super::run_log::RunLog;
+use super::speaker::Speaker;
+use super::subject::{Input, Subject};
+use super::turn_id::TurnId;
 use crate::text::line::Line;
 use crate::text::prose::Prose;
 
@@ -41,55 +44,14 @@ pub struct Debate {
     pub closed: Option<Line>,
 }
 
-/// What is debated, and where its text comes from.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Subject {
-    pub origin: Origin,
-    /// The hash of the proposal as last debated. An artifact written by hand has none.
-    pub fingerprint: Option<String>,
-    /// Files in the brief, relative to the workspace.
-    pub sources: Vec<String>,
-    /// Those of the sources that came from `--context`.
-    pub context: Vec<String>,
-    /// What the proposal names and the debaters could not read.
-    pub unseen: Vec<Line>,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Origin {
-    /// The thread that holds the artifact.
-    #[default]
-    Holder,
-    /// A thread by name, for an artifact kept elsewhere.
-    Thread(String),
-    File(String),
-    /// The last proposal among [`Debate::inputs`].
-    Typed,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Input {
-    pub kind: InputKind,
-    pub text: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum InputKind {
-    Proposal,
-    Context,
-}
-
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Progress {
-    pub framing: Framing,
+    pub framing: FramingState,
     /// Complete rounds.
     pub rounds: u32,
     /// Ids of the turns taken since the last complete round.
-    pub turns: Vec<String>,
+    pub turns: Vec<TurnId>,
     pub concluded: bool,
     /// The judge's rulings so far, one for each order.
     pub picks: Vec<Winner>,
@@ -97,7 +59,7 @@ pub struct Progress {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Framing {
+pub enum FramingState {
     #[default]
     Due,
     /// The topic was ambiguous: frame it again once the user has answered.
@@ -109,20 +71,13 @@ pub enum Framing {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Speech {
     pub round: u32,
-    pub speaker: Line,
+    pub speaker: Speaker,
     pub prose: Prose,
     /// What the turn did to the ledger.
     pub effect: Line,
     /// Changes to the proposal that answer no concern. The ledger holds the others.
     pub changes: Vec<Line>,
     pub evidence: Vec<Evidence>,
-}
-
-impl Subject {
-    /// Never, for an artifact written by hand: it has no hash to compare.
-    pub fn has_changed_to(&self, now: &Subject) -> bool {
-        self.fingerprint.is_some() && self.fingerprint != now.fingerprint
-    }
 }
 
 impl Debate {

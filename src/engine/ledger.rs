@@ -1,8 +1,10 @@
 //! The ledger of concerns, and the rules on who may change what in it.
 
+use serde::Deserialize;
+
 use super::concern::{Act, Concern, ConcernId, Entry, Moment, Severity, Status};
-use super::evidence::Evidence;
-use super::record::{NewConcern, Ruling, RulingStatus};
+use super::evidence::{Citation, Evidence};
+use super::speaker::Speaker;
 use crate::text::line::Line;
 use crate::text::prose::Prose;
 
@@ -13,10 +15,38 @@ pub struct Ledger {
     pub priority: Vec<ConcernId>,
 }
 
+#[derive(Debug, Clone, Deserialize)]
+pub struct NewConcern {
+    pub title: Line,
+    pub why: Line,
+    pub severity: Severity,
+    pub settled_when: Line,
+    pub evidence: Vec<Citation>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Ruling {
+    pub concern: ConcernId,
+    pub reason: Line,
+    pub status: RulingStatus,
+    pub duplicate_of: Option<ConcernId>,
+    pub severity: Option<Severity>,
+}
+
+/// There is no `Accepted`: only a person can take a risk.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RulingStatus {
+    Open,
+    Addressed,
+    Resolved,
+    Duplicate,
+}
+
 /// Who is writing in the ledger, and when.
 pub struct Author {
     pub moment: Moment,
-    pub actor: String,
+    pub actor: Speaker,
 }
 
 impl Author {
@@ -28,6 +58,11 @@ impl Author {
 impl Ledger {
     pub fn get(&self, id: ConcernId) -> Option<&Concern> {
         self.concerns.iter().find(|concern| concern.id == id)
+    }
+
+    /// The concerns that are open, or that have a fix which the author has yet to adopt.
+    pub fn standing(&self) -> impl Iterator<Item = &Concern> {
+        self.concerns.iter().filter(|concern| concern.stands())
     }
 
     pub fn next_id(&self) -> ConcernId {

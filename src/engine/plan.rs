@@ -68,6 +68,7 @@ pub const DEFAULT_ROUNDS: u32 = 2;
 pub const AUTO_ROUNDS: u32 = 4;
 /// The most specialists that framing may pick.
 pub const FRAMED_SPECIALISTS: usize = 3;
+pub const PANEL_SIDES: RangeInclusive<usize> = 3..=8;
 
 impl Format {
     pub fn name(self) -> &'static str {
@@ -84,7 +85,7 @@ impl Format {
         match self {
             Format::Pressure | Format::RedTeam => None,
             Format::Versus => Some(2..=2),
-            Format::Panel => Some(3..=8),
+            Format::Panel => Some(PANEL_SIDES),
         }
     }
 

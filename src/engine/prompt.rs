@@ -6,8 +6,12 @@ use super::conclusion::Part;
 use super::debate::Debate;
 use super::plan::{Format, Side};
 use super::role::Role;
-use super::turn::{Kind, Stage, Turn, View};
-use super::{judge, schema, view};
+use super::schema::Field;
+use super::speaker::Speaker;
+use super::turn::{Turn, View};
+use super::turns::Purpose;
+use super::turns::judgement::letter;
+use super::view;
 use crate::text::line::joined;
 use crate::text::prose::fenced;
 
@@ -28,15 +32,14 @@ pub struct Prompt {
     pub shared: Vec<String>,
     /// Without the closing request for a record: see [`Prompt::task`].
     instructions: String,
-    pub schema: Value,
+    pub schema: Field,
 }
 
 impl Prompt {
     pub fn new(debate: &Debate, turn: &Turn, material: &Material<'_>) -> Self {
         let seen = view::seen(debate, turn, material.omitted_rounds);
         let mut shared = vec![opening(material)];
-        // The summary describes the old text, so it would mislead a recheck.
-        if !matches!(turn.kind, Kind::Framing { .. } | Kind::Recheck) {
+        if turn.kind.rules().sees_framing() {
             shared.push(format!("# The debate: {}\n\n{}\n", debate.title, debate.proposal.as_str()));
         }
         shared.extend(seen.transcript);
@@ -53,12 +56,12 @@ impl Prompt {
             ("The judge", judgement(debate, turn)),
             ("Sides", sides(debate, turn)),
             ("Your role", material.persona.to_owned()),
-            (&*format!("Your turn: {}", turn_title(turn)), task(debate, turn)),
+            (&*format!("Your turn: {}", turn_title(turn)), turn.kind.rules().instructions(debate, turn)),
         ];
         let filled = sections.iter().filter(|(_, text)| !text.trim().is_empty());
         let instructions = filled.map(|(title, text)| format!("# {title}\n\n{}\n\n", text.trim())).collect();
         let names: Vec<&str> = material.roster.iter().map(|(name, _)| name.as_str()).collect();
-        Self { shared, instructions, schema: schema::record(debate, turn, &names) }
+        Self { shared, instructions, schema: turn.schema(debate, &names) }
     }
 
     /// `enforced` is the schema of the whole reply, if it has one. `fault` is what was wrong with the last try.
@@ -69,12 +72,12 @@ impl Prompt {
 }
 
 /// Asks for prose and then `record` in a fence, or for one object of the `enforced` schema.
-pub fn closing(record: &Value, enforced: Option<&Value>) -> String {
+pub fn closing(record: &Field, enforced: Option<&Value>) -> String {
     let ask = match enforced {
         Some(_) => "Reply with one JSON object of this schema and nothing else, your prose in `prose`:",
         None => "Reply in prose, then give one record of this schema in a `json` fence:",
     };
-    format!("{ask}\n\n```json\n{}\n```\n", enforced.unwrap_or(record))
+    format!("{ask}\n\n```json\n{}\n```\n", enforced.cloned().unwrap_or_else(|| record.json()))
 }
 
 /// The body of a role's built-in file. A specialist has a file of its own.
@@ -102,48 +105,10 @@ fn turn_title(turn: &Turn) -> String {
     if turn.kind.is_speech() { format!("{}, round {}", turn.speaker, turn.round) } else { turn.kind.role().to_string() }
 }
 
-fn task(debate: &Debate, turn: &Turn) -> String {
-    macro_rules! template {
-        ($name:literal) => {
-            include_str!(concat!("../../templates/prompts/", $name, ".md")).trim().to_owned()
-        };
-    }
-    let format = debate.plan.format;
-    match &turn.kind {
-        Kind::Framing { .. } if format.has_sides() => template!("framing-sides"),
-        Kind::Framing { .. } => template!("framing"),
-        Kind::Case if turn.round == 1 => template!("case"),
-        Kind::Case => template!("case-later"),
-        Kind::Challenge if turn.round == 1 => template!("challenge"),
-        Kind::Challenge => template!("challenge-later"),
-        Kind::Refinement => template!("refinement"),
-        Kind::Review { .. } if format.has_sides() => template!("testimony"),
-        Kind::Review { specialist } => format!("{}{}", template!("review"), colleagues(debate, turn, specialist)),
-        Kind::Consultation { question, .. } => format!("{}\n\nThe question: {question}", template!("consultation")),
-        Kind::Attack => template!("attack"),
-        Kind::Argument { stage: Stage::Opening, side: 1.. } if debate.plan.sequential => template!("rebuttal"),
-        Kind::Argument { stage: Stage::Opening, .. } => template!("opening"),
-        Kind::Argument { stage: Stage::Rebuttal, .. } => template!("rebuttal"),
-        Kind::Argument { stage: Stage::Closing, .. } => template!("closing"),
-        Kind::FactCheck => template!("fact-check"),
-        Kind::Judgement => format!("{}\n\n{}", template!("judgement"), judge::rubric_text(&turn.view)),
-        Kind::Synthesis => template!("synthesis"),
-        Kind::Verdict => template!("verdict"),
-        Kind::Recheck => template!("recheck"),
-    }
-}
-
-/// Reviewers who know of each other raise fewer duplicates.
-fn colleagues(debate: &Debate, turn: &Turn, own: &str) -> String {
-    let others = debate.plan.reviewers().iter().filter(|other| other.round == turn.round && other.name != own);
-    format!("\n\nThe others: {}.", joined(others.map(|other| other.name.as_str()).chain(["the skeptic"])))
-}
-
 fn answers(debate: &Debate, turn: &Turn) -> String {
     let sees_this_round = !matches!(turn.view, View::Blind | View::EarlierRounds);
     let put = debate.questions.iter().filter(|question| !question.waits());
-    let put =
-        put.filter(|question| sees_this_round || question.round < turn.round.max(1) || turn.kind == Kind::Recheck);
+    let put = put.filter(|question| sees_this_round || question.round < turn.round.max(1));
     put.map(|question| {
         let answer = if question.is_answered() { question.answer.as_str() } else { "Not known. Do not ask again." };
         format!("{}: {}\nAnswer: {answer}\n", question.id(), question.text)
@@ -152,7 +117,7 @@ fn answers(debate: &Debate, turn: &Turn) -> String {
 }
 
 fn claims(debate: &Debate, turn: &Turn) -> String {
-    let relevant = turn.view != View::Blind && turn.kind != Kind::FactCheck;
+    let relevant = turn.view.shows_transcript() && turn.kind.role() != Role::Verifier;
     let claims = debate.claims.iter().filter(|_| relevant);
     claims
         .map(|claim| format!("- {} ({}): {} Reason: {}\n", claim.id(), claim.finding, claim.text, claim.reason))
@@ -160,7 +125,7 @@ fn claims(debate: &Debate, turn: &Turn) -> String {
 }
 
 fn judgement(debate: &Debate, turn: &Turn) -> String {
-    let concludes = debate.plan.judge && matches!(turn.kind, Kind::Synthesis | Kind::Verdict);
+    let concludes = debate.plan.judge && turn.kind.purpose() == Purpose::Conclusion;
     debate.parts.get(&Part::Judge).filter(|_| concludes).map(|text| text.as_str().to_owned()).unwrap_or_default()
 }
 
@@ -174,12 +139,12 @@ fn sides(debate: &Debate, turn: &Turn) -> String {
     };
     if let View::Anonymous(order) = &turn.view {
         let placed = order.iter().filter_map(|index| all.get(*index)).enumerate();
-        return placed.map(|(place, side)| format!("- Side {}: {}\n", judge::letter(place), stance(side))).collect();
+        return placed.map(|(place, side)| format!("- Side {}: {}\n", letter(place), stance(side))).collect();
     }
     let line = |(index, side): (usize, &Side)| {
-        let yours = matches!(turn.kind, Kind::Argument { side, .. } if side == index);
-        let ruling =
-            (debate.plan.format == Format::Versus && turn.kind == Kind::Verdict).then(|| ["pro", "con"][index % 2]);
+        let yours = matches!(turn.speaker, Speaker::Side { index: own, .. } if own == index);
+        let ruling = (debate.plan.format == Format::Versus && turn.kind.purpose() == Purpose::Conclusion)
+            .then(|| ["pro", "con"][index % 2]);
         let tags = joined(yours.then_some("YOUR SIDE").into_iter().chain(ruling));
         format!("- {}{}: {}\n", side.name, if tags.is_empty() { tags } else { format!(" ({tags})") }, stance(side))
     };

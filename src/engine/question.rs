@@ -1,5 +1,6 @@
 //! Questions that speakers put to the user.
 
+use super::speaker::Speaker;
 use crate::text::line::Line;
 use crate::text::prose::Prose;
 
@@ -11,7 +12,7 @@ const PHRASES: [&str; 2] = ["i need to ask the user:", "before i can continue, i
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Question {
     pub number: u32,
-    pub asker: Line,
+    pub asker: Speaker,
     /// 0 for a question from framing.
     pub round: u32,
     pub text: Line,

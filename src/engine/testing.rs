@@ -1,15 +1,15 @@
-//! Seeded debates for tests, in which every speaker writes hostile text.
+//! Debates for tests: scripted ones, and seeded ones in which every speaker writes hostile text.
 
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::apply::{self, CheckedReply, Consultation};
+use super::apply;
 use super::debate::Debate;
 use super::evidence::{Evidence, Mark, Source};
 use super::plan::{Format, Plan, Side};
-use super::reply::Reply;
+use super::reply::{CheckedReply, Consultation, Reply};
 use super::schedule::{self, Step};
-use super::schema;
+use super::schema::Field;
 use super::turn::Turn;
 use crate::text::line::Line;
 use crate::text::prose::Prose;
@@ -68,13 +68,12 @@ pub fn advance(debate: &mut Debate, rng: &mut Rng) -> bool {
 }
 
 fn spoken(debate: &Debate, turn: &Turn, rng: &mut Rng) -> CheckedReply {
-    let schema = schema::record(debate, turn, &["architect", "SE: *Odd* (name)", "skeptic"]);
+    let schema = turn.schema(debate, &["architect", "SE: *Odd* (name)", "skeptic"]);
     let mut replies =
         std::iter::repeat_with(|| json!({"prose": hostile(rng), "record": instance(&schema, rng)}).to_string());
     let reply = replies.find_map(|text| Reply::parse(&text, &turn.kind, &schema, &str::to_owned).ok()).unwrap();
-    let record = reply.record(&turn.kind).unwrap();
     let checked =
-        record.citations().into_iter().map(|citation| (citation.clone(), evidence(&citation.quote, rng))).collect();
+        reply.citations().into_iter().map(|citation| (citation.clone(), evidence(&citation.quote, rng))).collect();
     CheckedReply { reply, checked, consultations: Vec::new(), seen: CheckedReply::seen(debate) }
 }
 
@@ -87,18 +86,60 @@ fn evidence(quote: &str, rng: &mut Rng) -> Evidence {
     Evidence { source, quote: quote.into(), mark }.tidied(&str::to_owned)
 }
 
-fn instance(schema: &Value, rng: &mut Rng) -> Value {
-    match (schema["type"].as_str(), schema["enum"].as_array()) {
-        (None, _) if rng.u8(..4) > 0 => Value::Null,
-        (_, Some(allowed)) => allowed[rng.usize(..allowed.len())].clone(),
-        (Some("object"), _) => schema["properties"]
-            .as_object()
-            .unwrap()
-            .iter()
-            .map(|(name, field)| (name.clone(), instance(field, rng)))
-            .collect(),
-        (Some("array"), _) => (0..rng.usize(..4)).map(|_| instance(&schema["items"], rng)).collect(),
-        (Some("boolean"), _) => rng.bool().into(),
-        _ => hostile(rng).into(),
+fn instance(schema: &Field, rng: &mut Rng) -> Value {
+    match schema {
+        Field::Optional(_) if rng.u8(..4) > 0 => Value::Null,
+        Field::Optional(field) => instance(field, rng),
+        Field::OneOf(names) => names[rng.usize(..names.len())].as_str().into(),
+        Field::Score => rng.u8(1..=5).into(),
+        Field::Object(fields) => fields.iter().map(|(name, field)| (name.clone(), instance(field, rng))).collect(),
+        Field::List(list) => (0..rng.usize(..4)).map(|_| instance(&list.item, rng)).collect(),
+        Field::Boolean => rng.bool().into(),
+        Field::Text(_) => hostile(rng).into(),
     }
+}
+
+pub fn framed(rounds: u32) -> Debate {
+    let mut debate = Debate { plan: Plan { rounds, ..Plan::default() }, ..Debate::default() };
+    apply::confirm(&mut debate, "");
+    debate
+}
+
+pub fn next_turn(debate: &Debate) -> Turn {
+    match schedule::next(debate) {
+        Step::Wave(mut wave) => wave.remove(0),
+        step => panic!("{step:?}"),
+    }
+}
+
+pub fn reply_with(debate: &Debate, turn: &Turn, fields: Value) -> CheckedReply {
+    let mut record = json!({"changes": [], "concerns": [], "rulings": [], "priority": [], "refined_proposal": "R", "strengths": [], "next_steps": []});
+    record.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    let text = format!("Prose.\n```json\n{record}\n```");
+    let reply = Reply::parse(&text, &turn.kind, &turn.schema(debate, &[]), &str::to_owned).unwrap();
+    CheckedReply { reply, checked: Vec::new(), consultations: Vec::new(), seen: CheckedReply::seen(debate) }
+}
+
+pub fn speak(debate: &mut Debate, fields: Value) -> String {
+    let turn = next_turn(debate);
+    let spoken = reply_with(debate, &turn, fields);
+    apply::apply(debate, &turn, &spoken).unwrap()
+}
+
+/// One round in which the skeptic raises these, up to the synthesis.
+pub fn with_concerns(severities: &[&str]) -> Debate {
+    let mut debate = framed(1);
+    let concern = |severity| json!({"title": "T", "why": "W", "severity": severity, "settled_when": "S"});
+    speak(&mut debate, json!({}));
+    speak(&mut debate, json!({"concerns": severities.iter().map(concern).collect::<Vec<_>>()}));
+    speak(&mut debate, json!({"changes": [{"concerns": ["C1"], "change": "Do it otherwise."}]}));
+    debate
+}
+
+pub fn ruling(id: &str, status: &str) -> Value {
+    json!({"concern": id, "status": status, "reason": "Because."})
+}
+
+pub fn merge(id: &str, into: &str) -> Value {
+    json!({"concern": id, "status": "duplicate", "reason": "Because.", "duplicate_of": into})
 }

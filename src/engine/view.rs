@@ -5,11 +5,12 @@ use std::fmt::Write;
 
 use super::concern::{Act, Concern, Entry, Phase};
 use super::debate::{Debate, Speech};
-use super::judge::letter;
-use super::turn::{Kind, Turn, View, actor, side_label};
+use super::speaker::Speaker;
+use super::turn::{Turn, View};
+use super::turns::judgement::letter;
 
 /// Ledger entries, by the round and actor of the speech that made them.
-type Entries<'a> = HashMap<(u32, &'a str), Vec<(&'a Concern, &'a Entry)>>;
+type Entries<'a> = HashMap<(u32, &'a Speaker), Vec<(&'a Concern, &'a Entry)>>;
 
 pub struct Seen {
     /// One block for each speech. A block never changes, so prompt caches keep it.
@@ -28,15 +29,15 @@ pub fn seen(debate: &Debate, turn: &Turn, omitted_rounds: u32) -> Seen {
     }
     let speeches = visible(debate, turn).into_iter().filter(|(speech, _)| speech.round > omitted_rounds);
     let transcript = speeches.map(|(speech, label)| {
-        let made = entries.keys().copied().find(|key| *key == (speech.round, &*actor(&speech.speaker)));
-        let block = block(speech, &label, &made.and_then(|key| entries.remove(&key)).unwrap_or_default());
+        let made = entries.remove(&(speech.round, &speech.speaker)).unwrap_or_default();
+        let block = block(speech, &label, &made);
         anonymised(block, &turn.view)
     });
     let transcript = transcript.collect();
     let in_transcript = |entry: &Entry| {
-        entry.moment.phase == Phase::Round && !entries.contains_key(&(entry.moment.round, &*entry.actor))
+        entry.moment.phase == Phase::Round && !entries.contains_key(&(entry.moment.round, &entry.actor))
     };
-    let shows_ledger = turn.view != View::Blind || turn.kind == Kind::Recheck;
+    let shows_ledger = turn.view != View::Blind;
     let concerns = debate.ledger.concerns.iter().filter(|_| shows_ledger);
     Seen { transcript, ledger: concerns.map(|concern| standing(concern, &in_transcript)).collect() }
 }
@@ -45,20 +46,22 @@ fn visible<'a>(debate: &'a Debate, turn: &Turn) -> Vec<(&'a Speech, String)> {
     let named = |speech: &'a Speech| (speech, speech.speaker.to_string());
     let speeches = debate.speeches.iter();
     let order = match &turn.view {
-        View::Blind => return Vec::new(),
+        View::Blind | View::Ledger => return Vec::new(),
         View::Everything => return speeches.map(named).collect(),
         View::EarlierRounds => return speeches.filter(|speech| speech.round < turn.round).map(named).collect(),
         View::Anonymous(order) => order,
     };
-    let sides = order.iter().filter_map(|index| debate.plan.sides.get(*index));
-    let labels: Vec<String> = sides.map(|side| format!("{} (", side_label(side))).collect();
-    let place = |speech: &Speech| labels.iter().position(|label| speech.speaker.as_str().starts_with(label));
+    let place = |speech: &Speech| match speech.speaker {
+        Speaker::Side { index, .. } => order.iter().position(|side| *side == index),
+        _ => None,
+    };
     let mut speeches: Vec<&Speech> = speeches.collect();
     speeches.sort_by_key(|speech| (speech.round, place(speech)));
-    let label = |speech: &Speech| match place(speech) {
-        Some(place) => format!("Side {}", letter(place)),
-        // A consultation's label names the side that asked.
-        None => speech.speaker.as_str().split(" (").next().unwrap_or_default().to_owned(),
+    let label = |speech: &Speech| match (place(speech), &speech.speaker) {
+        (Some(place), _) => format!("Side {}", letter(place)),
+        // A consultation's full label would name the side that asked.
+        (None, Speaker::Specialist { name, .. }) => name.to_string(),
+        (None, speaker) => speaker.to_string(),
     };
     speeches.into_iter().map(|speech| (speech, label(speech))).collect()
 }

@@ -124,7 +124,7 @@ fn caused(what: &str, cause: Option<&Entry>, eases: bool) -> Change {
     let reason = if entry.reason.is_empty() { String::new() } else { format!(": {}", entry.reason) };
     match entry.by_person() {
         true => Change::by_hand(&format!("{what} by hand{reason}")),
-        false => Change::plain(&format!("{what}, by {}{reason}", entry.actor)),
+        false => Change::plain(&format!("{what}, by {}{reason}", entry.actor.in_sentence())),
     }
 }
 
@@ -134,7 +134,7 @@ fn added(concern: &Concern, debate_is_known: bool) -> Vec<Change> {
     let name = format!("{} ({})", concern.id, first.severity.unwrap_or(concern.severity()));
     let raised = match first.by_person() {
         true => Change::by_hand(&format!("{name} was added by hand: {}", concern.title)),
-        false => Change::plain(&format!("{name} was raised by {}: {}", first.actor, concern.title)),
+        false => Change::plain(&format!("{name} was raised by {}: {}", first.actor.in_sentence(), concern.title)),
     };
     let kept = match debate_is_known {
         true => 1,

@@ -6,9 +6,10 @@ use std::rc::Rc;
 
 use super::select::Touched;
 use crate::artifact;
-use crate::engine::debate::{Debate, Origin};
+use crate::engine::debate::Debate;
 use crate::engine::evidence::{Evidence, Mark, Source};
 use crate::engine::plan::FailOn;
+use crate::engine::subject::Origin;
 use crate::error::Result;
 use crate::project::Project;
 use crate::project::subject::current_brief;

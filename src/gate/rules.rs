@@ -6,9 +6,10 @@ use super::place::Place;
 use super::report::{File, Finding, Level, Rule};
 use crate::artifact::{Document, Lines};
 use crate::engine::concern::{Act, Concern, Entry, Phase, Severity, Status};
-use crate::engine::debate::{Debate, Origin};
+use crate::engine::debate::Debate;
 use crate::engine::evidence::Source;
 use crate::engine::plan::FailOn;
+use crate::engine::subject::Origin;
 use crate::text::line::joined;
 
 pub struct Rules<'a> {

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::report::File;
 use crate::artifact::{self, ArtifactFile, Document};
-use crate::engine::debate::{Debate, Origin};
+use crate::engine::debate::Debate;
+use crate::engine::subject::Origin;
 use crate::error::{Error, Result};
 use crate::project::Project;
 use crate::project::redact::Redactor;

@@ -10,7 +10,7 @@ use super::Setup;
 use super::status::Status;
 use super::tools::{Call, Open, Verdict};
 use crate::engine::conclusion::{CallersRuling, Winner, write_callers_ruling};
-use crate::engine::debate::{Debate, Framing};
+use crate::engine::debate::{Debate, FramingState};
 use crate::engine::plan::{Format, Plan, Rounds};
 use crate::error::{Error, Result};
 use crate::project::Project;
@@ -70,7 +70,7 @@ pub fn go_on(setup: Setup, id: String, call: Call, unseen: Vec<Event>) -> Result
             }
             Call::Confirm(confirm) => {
                 // A round that was asked for too early does not start by itself.
-                if session.debate(&project)?.progress.framing != Framing::Confirmed {
+                if session.debate(&project)?.progress.framing != FramingState::Confirmed {
                     session.hold_after = None;
                 }
                 handed = Some(RelayedReply { id: session.confirmation_id(), text: confirm.text });

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::engine::debate::{Debate, Input, InputKind, Origin, Subject};
+use crate::engine::debate::Debate;
+use crate::engine::subject::{Input, InputKind, Origin, Subject};
 use crate::error::{Error, Result};
 use crate::project::Project;
 use crate::project::redact::Redactor;

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
+use crate::engine::prompt;
 use crate::engine::reply::Reply;
 use crate::engine::role::Role;
-use crate::engine::turn::Kind;
-use crate::engine::{prompt, schema};
+use crate::engine::schema::Field;
 use crate::error::{Error, Result};
 use crate::model::{ModelSpec, Provider, Request};
 use crate::project::Project;
@@ -143,8 +143,8 @@ async fn try_model(
         return Ok(Finding::new("Models", Health::Ok, "relay: your coding agent speaks, so there is nothing to call"));
     }
     let model = models.connect(spec, project, frontend, consented).await?.model;
-    let record = schema::object([("note", schema::text())]);
-    let enforced = model.traits().constrained.then(|| schema::bounded(&schema::wrapped(&record)));
+    let record = Field::object([("note", Field::LINE)]);
+    let enforced = model.traits().constrained.then(|| record.with_prose().bounded_json());
     let task = format!(
         "This is a test of the connection: use no tool, and say that you are ready. {}",
         prompt::closing(&record, enforced.as_ref())
@@ -158,7 +158,7 @@ async fn try_model(
         schema: enforced,
     };
     let answered = ask_once(&model, research, request).await?;
-    Reply::parse(&answered.text, &Kind::Recheck, &record, &str::to_owned).map_err(|fault| {
+    Reply::with_schema(&answered.text, &record, &str::to_owned).map_err(|fault| {
         Error::model(format!("its reply could not be used: {fault}"), "Choose a more capable model.")
     })?;
     let tools =

@@ -12,7 +12,8 @@ use crate::engine::question::NOT_ASKED;
 use crate::engine::role::Role;
 use crate::engine::run_log::Spent;
 use crate::engine::schedule::{self, Step};
-use crate::engine::turn::{Kind, Turn};
+use crate::engine::turn::Turn;
+use crate::engine::turns::{OneOff, Purpose, RecheckTurn};
 use crate::error::{Error, Result};
 use crate::project::Project;
 use crate::project::redact::Redactor;
@@ -100,7 +101,10 @@ impl Driver<'_> {
             let (debate, session) = (self.open.debate(), &self.open.session);
             let step = match session.task {
                 _ if session.finished => Step::Done,
-                Task::Recheck => Step::Wave(vec![schedule::recheck(&debate)]),
+                Task::Recheck => {
+                    let proposal_changed = self.open.document.debate.subject.has_changed_to(&session.opening.subject);
+                    Step::Wave(vec![OneOff::Recheck(RecheckTurn { proposal_changed }).turn(&debate)])
+                }
                 _ => schedule::next(&debate),
             };
             let stop = match step {
@@ -201,7 +205,7 @@ impl Driver<'_> {
             self.context.warn(&note);
             self.open.edit(|debate| {
                 debate.log.note(&note);
-                apply::pass(debate, turn);
+                apply::mark_taken(debate, turn);
             })?;
             return Ok(None);
         }
@@ -248,6 +252,6 @@ impl Driver<'_> {
 }
 
 fn is_held(session: &Session, turn: &Turn) -> bool {
-    let concludes = !turn.kind.is_speech() && !matches!(turn.kind, Kind::Framing { .. });
+    let concludes = !turn.kind.is_speech() && turn.kind.purpose() != Purpose::Framing;
     session.hold_after.is_some_and(|last| turn.round > last || concludes)
 }

@@ -5,7 +5,6 @@ use serde::Serialize;
 use crate::engine::plan::{FRAMED_SPECIALISTS, Format, Reviewer, Side};
 use crate::engine::run_log::Spent;
 use crate::engine::schedule;
-use crate::engine::turn::View;
 use crate::error::Result;
 use crate::model::{Usage, estimate_tokens};
 use crate::project::Project;
@@ -69,9 +68,10 @@ pub async fn estimate(project: &Project, ready: &LockedSession) -> Result<Estima
             let profile = models.profile(turn.kind.role());
             let request =
                 requests.request(&requests.prompt(&debate, turn, 0), &[], Form { tools: true, ..Form::default() });
-            let input = estimate_tokens(&request) + if turn.view == View::Blind { 0 } else { speeches * REPLY_TOKENS };
+            let input =
+                estimate_tokens(&request) + if turn.view.shows_transcript() { speeches * REPLY_TOKENS } else { 0 };
             total = total + spent(&profile, &Usage { input, output: REPLY_TOKENS, ..Usage::default() });
-            let (id, speaker) = (turn.id.clone(), turn.speaker.to_string());
+            let (id, speaker) = (turn.id.to_string(), turn.speaker.to_string());
             turns.push(EstimatedTurn {
                 wave,
                 id,

@@ -1,7 +1,7 @@
 //! What the user is told before, during and after a run, beside the turns themselves.
 
 use crate::artifact::ArtifactFile;
-use crate::engine::debate::{Debate, Framing};
+use crate::engine::debate::{Debate, FramingState};
 use crate::engine::evidence::Source;
 use crate::engine::turn::Turn;
 use crate::error::Result;
@@ -43,7 +43,7 @@ pub fn start(
         models: context.models.description(),
     });
     warnings.iter().for_each(|warning| context.warn(warning));
-    if plan.no_specialists && debate.progress.framing == Framing::Due {
+    if plan.no_specialists && debate.progress.framing == FramingState::Due {
         specialists(context, debate);
     }
 }
@@ -62,7 +62,13 @@ pub fn turn_started(context: &RunContext<'_>, turn: &Turn) -> Result<()> {
     let (role, voice) = (turn.kind.role(), context.voice(turn.kind.role())?);
     if !voice.is_relay {
         let (speaker, model) = (turn.speaker.to_string(), voice.model.profile().label.clone());
-        context.frontend.event(Event::TurnStarted { turn: turn.id.clone(), round: turn.round, speaker, role, model });
+        context.frontend.event(Event::TurnStarted {
+            turn: turn.id.to_string(),
+            round: turn.round,
+            speaker,
+            role,
+            model,
+        });
     }
     Ok(())
 }

@@ -4,9 +4,10 @@ use std::cell::Cell;
 
 use crate::artifact::{ArtifactFile, Document};
 use crate::engine::apply::apply;
-use crate::engine::debate::{Debate, Framing};
+use crate::engine::debate::{Debate, FramingState};
 use crate::engine::schedule;
-use crate::engine::turn::{Kind, Turn};
+use crate::engine::turn::Turn;
+use crate::engine::turns::Purpose;
 use crate::error::{Error, Result};
 use crate::run::event::{Ending, Event, FramingView, Pending, QuestionView, Report, Waiting};
 use crate::run::session::Session;
@@ -87,7 +88,9 @@ pub fn conclusion(document: &Document, whole: bool) -> String {
 
 /// The lock cannot see a run that has another state folder, nor a checkout.
 fn check_due(debate: &Debate, turn: &Turn, shown: &str) -> Result<()> {
-    if turn.kind == Kind::Recheck || schedule::remaining(debate).iter().flatten().any(|due| due.id == turn.id) {
+    if turn.kind.purpose() == Purpose::OneOff
+        || schedule::remaining(debate).iter().flatten().any(|due| due.id == turn.id)
+    {
         return Ok(());
     }
     Err(Error::input(format!("something else has moved {shown} on meanwhile"), "Look at it before you run this again."))
@@ -114,14 +117,14 @@ pub fn record(
         }
         let (speaker, tokens) = (turn.speaker.to_string(), finished.tally.spent.tokens());
         context.frontend.event(Event::TurnFinished {
-            turn: turn.id.clone(),
+            turn: turn.id.to_string(),
             speaker,
             changes: changes.clone(),
             tokens,
             elapsed_ms,
         });
-        let markdown = match turn.kind {
-            Kind::Recheck => document.summary_text().to_owned(),
+        let markdown = match turn.kind.purpose() {
+            Purpose::OneOff => document.summary_text().to_owned(),
             _ if !document.debate.is_finished() => return,
             _ => conclusion(document, whole),
         };
@@ -129,23 +132,23 @@ pub fn record(
     };
     if let Some(mut framed) = (!open.on_disk).then(|| open.debate())
         && change(&mut framed).is_ok()
-        && framed.progress.framing == Framing::Unconfirmed
+        && framed.progress.framing == FramingState::Unconfirmed
     {
         // No file is written for a framing that the user may cancel. The journal keeps it till then.
         open.document = open.file.preview(&framed)?;
         show(&open.document, &String::new());
     } else {
-        if matches!(turn.kind, Kind::Synthesis | Kind::Verdict) {
+        if turn.kind.purpose() == Purpose::Conclusion {
             open.session.concluding = true;
             // On a full disk the conclusion must still be shown, and its save names the cause.
             let _ = open.session.save();
         }
         open.save(change, show)?;
-        context.journal.forget(&turn.id);
+        context.journal.forget(turn.id);
     }
-    open.session.finished |= turn.kind == Kind::Recheck;
+    open.session.finished |= turn.kind.purpose() == Purpose::OneOff;
     if context.models.relays() {
-        relay::remove_prompts(&context.project.workspace, &relay::pending_id(&context.session_id, &turn.id, 0));
+        relay::remove_prompts(&context.project.workspace, &relay::pending_id(&context.session_id, turn.id, 0));
     }
     Ok(())
 }

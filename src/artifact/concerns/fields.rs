@@ -5,6 +5,7 @@ use crate::artifact::block::{Block, Shape};
 use crate::artifact::evidence;
 use crate::engine::concern::{Act, Entry, Moment, Phase, Severity, Status};
 use crate::engine::evidence::Evidence;
+use crate::engine::speaker::Speaker;
 use crate::text::heading_key;
 use crate::text::line::Line;
 
@@ -18,6 +19,7 @@ pub struct Fields<'a> {
     pub why: Line,
     pub settled_when: Line,
     pub evidence: Vec<Evidence>,
+    /// Each with its actor as a guest. The reader, which knows the debate's speakers, names them.
     pub history: Vec<Entry>,
     /// The last list item that is one of the above.
     pub last: Option<&'a Block>,
@@ -97,5 +99,5 @@ fn entry(label: &str, value: &str) -> Option<Entry> {
     let mut acts = rulings.map(Act::Ruled).chain([Act::Raised, Act::ChangeOffered, Act::Regraded]);
     let act = acts.find(|act| act.verb() == verb)?;
     let (actor, reason) = rest.split_once(':').unwrap_or((rest.strip_suffix('.').unwrap_or(rest), ""));
-    Some(Entry { moment, actor: actor.to_owned(), act, severity, reason: Line::new(reason) })
+    Some(Entry { moment, actor: Speaker::Guest(Line::new(actor)), act, severity, reason: Line::new(reason) })
 }

@@ -8,8 +8,10 @@ use crate::artifact::block::{Block, Shape};
 use crate::artifact::layout::{Entry, Layout, Placed, leading_id};
 use crate::artifact::problem::Problems;
 use crate::artifact::section::Section;
-use crate::engine::concern::{Act, Concern, ConcernId, MAX_ID, Moment, PERSON, Phase, Status};
+use crate::artifact::speakers::Speakers;
+use crate::engine::concern::{Act, Concern, ConcernId, MAX_ID, Moment, Phase, Status};
 use crate::engine::ledger::{Author, Ledger};
+use crate::engine::speaker::Speaker;
 use crate::text::line::Line;
 use crate::text::prose::Prose;
 
@@ -17,8 +19,15 @@ const STATUSES: &str = "Write `open`, `accepted: REASON`, `resolved: REASON` or 
 const NEW_CONCERN: &str = "A new concern starts with a heading, as in `### Refunds share the queue`.";
 
 /// `written` lists the concerns that the program last wrote, and `round` is the last complete round.
-pub fn read(text: &str, layout: &Layout, written: &[ConcernId], round: u32, problems: &mut Problems<'_>) -> Ledger {
-    let person = Author { moment: Moment { round, phase: Phase::Edit }, actor: PERSON.into() };
+pub fn read(
+    text: &str,
+    layout: &Layout,
+    speakers: &Speakers,
+    written: &[ConcernId],
+    round: u32,
+    problems: &mut Problems<'_>,
+) -> Ledger {
+    let person = Author { moment: Moment { round, phase: Phase::Edit }, actor: Speaker::Person };
     let entries: Vec<Entry<'_>> = layout.entries(Section::Concerns).collect();
     let given = entries.iter().filter_map(|entry| leading_id(&entry.heading.text, 'C')).map(|(number, _)| number);
     let mut highest = given.chain(written.iter().map(|id| id.0)).max().unwrap_or(0);
@@ -40,7 +49,7 @@ pub fn read(text: &str, layout: &Layout, written: &[ConcernId], round: u32, prob
         } else if number > MAX_ID {
             problems.at(entry.heading.range.start, format!("ids end at C{MAX_ID}"), "Start another debate with --new.");
         }
-        ledger.concerns.push(concern(text, id, title, entry, &person, problems));
+        ledger.concerns.push(concern(text, id, title, entry, speakers, &person, problems));
     }
     let loose = layout.get(Section::Concerns).map_or(&[][..], Placed::before_entries);
     if let Some(item) = loose.iter().find(|block| block.shape == Shape::Item) {
@@ -60,6 +69,7 @@ fn concern(
     id: ConcernId,
     title: &str,
     entry: &Entry<'_>,
+    speakers: &Speakers,
     person: &Author,
     problems: &mut Problems<'_>,
 ) -> Concern {
@@ -81,6 +91,9 @@ fn concern(
         remarks: Prose::trusted(&remarks.join("\n\n")),
         history: fields.history,
     };
+    for entry in &mut concern.history {
+        entry.actor = speakers.in_sentence(&entry.actor.to_string());
+    }
     if concern.history.is_empty() {
         let severity = fields.severity.first().and_then(|line| fields::severity(line));
         let severity = severity.or_else(|| Some((typed::severity_in_title(title)?, Line::default())));

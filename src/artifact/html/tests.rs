@@ -39,7 +39,7 @@ fn only_paired_backticks_mean_anything_in_a_line() {
 fn debate(rounds: u32, history: &[(u32, Phase, Act)]) -> Debate {
     let entry = |&(round, phase, act): &(u32, Phase, Act)| Entry {
         moment: Moment { round, phase },
-        actor: "someone".into(),
+        actor: crate::engine::speaker::Speaker::Skeptic,
         act,
         severity: (act == Act::Raised).then_some(Severity::Major),
         reason: Line::default(),

@@ -13,10 +13,11 @@ use crate::artifact::overview::{EvidenceView, Overview};
 use crate::artifact::section::Section;
 use crate::engine::concern::ConcernId;
 use crate::engine::conclusion::Part;
-use crate::engine::debate::{Debate, Input, Speech};
+use crate::engine::debate::{Debate, Speech};
 use crate::engine::outcome::Outcome;
 use crate::engine::schedule;
-use crate::engine::turn::side_label;
+use crate::engine::speaker::Speaker;
+use crate::engine::subject::Input;
 use crate::text::line::Line;
 
 /// More than a closed card has room for.
@@ -29,7 +30,7 @@ pub struct View<'a> {
     outcome_label: String,
     /// Unlike the outcome's name, this never holds a side's name.
     tone: &'static str,
-    next_speakers: Vec<Line>,
+    next_speakers: Vec<Speaker>,
     do_first: Option<String>,
     proposal: &'a str,
     refined_proposal: Option<&'a str>,
@@ -51,7 +52,7 @@ struct Round<'a> {
 
 #[derive(Serialize)]
 struct Card<'a> {
-    speaker: &'a Line,
+    speaker: &'a Speaker,
     /// Picks the speaker's colour. Specialists have none.
     side: Option<usize>,
     preview: String,
@@ -68,7 +69,7 @@ impl<'a> View<'a> {
         let refined_proposal = debate.parts.get(&Part::RefinedProposal).map(|prose| prose.as_str());
         let round = |speeches: &'a [Speech]| Round {
             number: speeches[0].round,
-            speeches: speeches.iter().map(|speech| Card::of(speech, debate)).collect(),
+            speeches: speeches.iter().map(Card::of).collect(),
         };
         Self {
             overview: Overview::of(document, name),
@@ -99,12 +100,12 @@ impl<'a> View<'a> {
 }
 
 impl<'a> Card<'a> {
-    fn of(speech: &'a Speech, debate: &Debate) -> Self {
-        let name = speech.speaker.as_str().split(" (").next().unwrap_or_default();
-        let side = match name {
-            "Proponent" => Some(0),
-            "Skeptic" | "Adversary" => Some(1),
-            _ => debate.plan.sides.iter().position(|side| side_label(side) == name),
+    fn of(speech: &'a Speech) -> Self {
+        let side = match speech.speaker {
+            Speaker::Proponent | Speaker::RefiningProponent => Some(0),
+            Speaker::Skeptic | Speaker::Adversary => Some(1),
+            Speaker::Side { index, .. } => Some(index),
+            _ => None,
         };
         Self {
             speaker: &speech.speaker,

@@ -6,9 +6,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::artifact::{ArtifactFile, Links};
-use crate::engine::debate::{Debate, Input, Subject};
+use crate::engine::debate::Debate;
 use crate::engine::plan::Plan;
 use crate::engine::run_log::Spent;
+use crate::engine::subject::{Input, Subject};
 use crate::error::{Error, Result};
 use crate::project::Options;
 use crate::project::Project;

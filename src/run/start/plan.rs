@@ -1,7 +1,7 @@
 //! From a job and the settings to a plan.
 
 use crate::engine::plan::{AUTO_ROUNDS, DEFAULT_ROUNDS, Format, MAX_ROUNDS, Plan, Reviewer, Rounds, Side};
-use crate::engine::turn::side_label;
+use crate::engine::speaker::side_label;
 use crate::error::{Error, Result};
 use crate::project::Project;
 use crate::run::start::request::Job;

@@ -7,9 +7,9 @@ use crate::engine::debate::Debate;
 use crate::engine::evidence::{Mark, Source};
 use crate::engine::prompt::{self, Material, Prompt};
 use crate::engine::role::Role;
-use crate::engine::schema;
 use crate::engine::tool::ToolSpec;
 use crate::engine::turn::Turn;
+use crate::engine::turn_id::TurnId;
 use crate::error::{Error, Result};
 use crate::model::{Exchange, ModelSpec, Request};
 use crate::project::Project;
@@ -62,8 +62,8 @@ impl RequestBuilder {
 
     pub fn request(&self, prompt: &Prompt, exchanges: &[Exchange], form: Form<'_>) -> Request {
         let schema = match form {
-            Form { constrained: true, .. } => Some(schema::bounded(&schema::wrapped(&prompt.schema))),
-            Form { fault: Some(_), .. } => Some(schema::wrapped(&prompt.schema)),
+            Form { constrained: true, .. } => Some(prompt.schema.with_prose().bounded_json()),
+            Form { fault: Some(_), .. } => Some(prompt.schema.with_prose().json()),
             _ => None,
         };
         Request {
@@ -133,7 +133,7 @@ impl RunContext<'_> {
     }
 
     /// A failure costs only the chance to replay, so the run goes on.
-    pub fn remember(&self, turn: &str, key: &str, value: &impl serde::Serialize) {
+    pub fn remember(&self, turn: TurnId, key: &str, value: &impl serde::Serialize) {
         if let Err(cause) = self.journal.put(turn, key, value) {
             self.warn(&format!("The journal cannot be written ({cause}). After a crash, a call may be repeated."));
         }

@@ -6,14 +6,13 @@ use std::time::Duration;
 use futures::future::{LocalBoxFuture, join_all};
 use serde::{Deserialize, Serialize};
 
-use crate::engine::apply::CheckedReply;
 use crate::engine::debate::Debate;
 use crate::engine::evidence::Source;
-use crate::engine::reply::{BadReply, Reply};
+use crate::engine::reply::{BadReply, CheckedReply, Reply};
 use crate::engine::role::Role;
 use crate::engine::run_log::{RunLog, Spent};
 use crate::engine::tool::ToolCall;
-use crate::engine::turn::{Turn, View, actor};
+use crate::engine::turn::Turn;
 use crate::error::{Error, Result};
 use crate::model::{Caller, Exchange, ModelError, Output, Request, Response, ToolRequest, Usage, estimate_tokens};
 use crate::run::event::{Event, Pending};
@@ -70,13 +69,13 @@ impl Tally {
 /// A finished turn is filed by what it answered. The ledger is left out of that, so that an edit
 /// of the artifact, or another model, does not make it be paid for again.
 fn turn_key(context: &RunContext<'_>, debate: &Debate, turn: &Turn) -> String {
-    digest(&(&turn.id, format!("{:?}", turn.kind), context.requests.prompt(debate, turn, 0).shared), 32)
+    digest(&(&turn.id, turn.kind.journal_key(), context.requests.prompt(debate, turn, 0).shared), 32)
 }
 
 /// The most that a turn's first call could use. Nothing, if the journal has the turn.
 pub fn first_call(context: &RunContext<'_>, debate: &Debate, turn: &Turn) -> Result<Spent> {
     let voice = context.voice(turn.kind.role())?;
-    if let Some(finished) = context.journal.get::<CompletedTurn>(&turn.id, &turn_key(context, debate, turn)) {
+    if let Some(finished) = context.journal.get::<CompletedTurn>(turn.id, &turn_key(context, debate, turn)) {
         return Ok(finished.tally.spent);
     }
     let prompt = context.requests.prompt(debate, turn, voice.omitted_rounds.get());
@@ -85,7 +84,7 @@ pub fn first_call(context: &RunContext<'_>, debate: &Debate, turn: &Turn) -> Res
 
 pub async fn speak(context: &RunContext<'_>, debate: &Debate, turn: &Turn) -> Result<TurnResult> {
     let key = turn_key(context, debate, turn);
-    let mut finished = match context.journal.get::<CompletedTurn>(&turn.id, &key) {
+    let mut finished = match context.journal.get::<CompletedTurn>(turn.id, &key) {
         Some(finished) => {
             context.budget.add(finished.tally.spent);
             Box::new(finished)
@@ -106,25 +105,24 @@ pub async fn speak(context: &RunContext<'_>, debate: &Debate, turn: &Turn) -> Re
             }
         }
     };
-    let record = finished.spoken.reply.record(&turn.kind).map_err(|fault| unusable(turn, &fault))?;
     if finished.spoken.checked.is_empty() {
         // Looking up a page can take long, and the reply is paid for already.
-        context.remember(&turn.id, &key, &finished);
-        let checks = record.citations().into_iter().map(async |citation| {
-            let evidence = context.requests.research.check(citation).await;
-            (citation.clone(), evidence.tidied(&|text| context.redactor.clean(text)))
+        context.remember(turn.id, &key, &finished);
+        let checks = finished.spoken.reply.citations().into_iter().map(async |citation| {
+            let evidence = context.requests.research.check(&citation).await;
+            (citation, evidence.tidied(&|text| context.redactor.clean(text)))
         });
         finished.spoken.checked = join_all(checks).await;
         // A file is as quickly looked at again.
         if finished.spoken.checked.iter().any(|(_, evidence)| matches!(evidence.source, Source::Page { .. })) {
-            context.remember(&turn.id, &key, &finished);
+            context.remember(turn.id, &key, &finished);
         }
     }
     Ok(TurnResult::Finished(finished))
 }
 
 pub fn unusable(turn: &Turn, fault: &BadReply) -> Error {
-    let message = format!("the reply of {} could not be used: {fault}", actor(&turn.speaker));
+    let message = format!("the reply of {} could not be used: {fault}", turn.speaker.in_sentence());
     Error::model(message, "Run the same command to ask again, or choose a more capable model with --model.")
 }
 
@@ -152,7 +150,7 @@ impl Conversation<'_> {
             let key = digest(&(&self.turn.id, &voice.model.profile().label, &plain), 32);
             let request =
                 faults.last().map_or(plain, |fault| requests.request(&prompt, &exchanges, form(voice, Some(fault))));
-            let pending_id = relay::pending_id(&self.context.session_id, &self.turn.id, exchanges.len());
+            let pending_id = relay::pending_id(&self.context.session_id, self.turn.id, exchanges.len());
             let output = match self.call(&request, &key, &pending_id).await? {
                 Ok(output) => output,
                 Err(ModelError::ToolsUnsupported) if !request.tools.is_empty() && exchanges.is_empty() => {
@@ -170,8 +168,9 @@ impl Conversation<'_> {
                 Output::Tools(asked) => {
                     past_budget += usize::from(self.tools.is_spent());
                     if past_budget > CALLS_PAST_BUDGET {
-                        let message = format!("{} kept calling tools and gave no reply", actor(&self.turn.speaker));
-                        self.context.journal.forget(&self.turn.id);
+                        let message =
+                            format!("{} kept calling tools and gave no reply", self.turn.speaker.in_sentence());
+                        self.context.journal.forget(self.turn.id);
                         return Err(Error::model(
                             message,
                             "Run the same command to ask again, or choose another --model.",
@@ -213,7 +212,7 @@ impl Conversation<'_> {
         let handed = || context.handed.borrow_mut().take_if(|handed| handed.id == pending_id);
         let response = match context
             .journal
-            .get::<Response>(&self.turn.id, key)
+            .get::<Response>(self.turn.id, key)
             .or_else(|| handed().map(|handed| relayed(handed.text)))
         {
             Some(response) => response,
@@ -237,7 +236,7 @@ impl Conversation<'_> {
                 {
                     return Err(refused(pending_id, why));
                 }
-                context.remember(&self.turn.id, key, &response);
+                context.remember(self.turn.id, key, &response);
             }
             // A reply is journaled only once it has parsed.
             Output::Reply(_) => {}
@@ -279,7 +278,7 @@ impl Conversation<'_> {
             (_, true) => requests.research.left_out().into_iter().for_each(|tool| self.tools.note(tool)),
             (_, false) => self.tools.note(format!("{label} cannot call tools, so it argued from the brief alone.")),
         }
-        if omitted > 0 && self.turn.view != View::Blind {
+        if omitted > 0 && self.turn.view.shows_transcript() {
             self.tools.note(format!("To fit the context of {label}, rounds up to {omitted} gave way to the ledger."));
         }
         if let Some(agent) = requests.agents.role_override(role) {
@@ -303,7 +302,7 @@ impl Conversation<'_> {
             message: format!(
                 "{}, as {}: {}",
                 self.voice.model.profile().label,
-                actor(&self.turn.speaker),
+                self.turn.speaker.in_sentence(),
                 error.message
             ),
             ..error
@@ -326,13 +325,13 @@ impl Caller for Conversation<'_> {
     fn text(&self, piece: &str) {
         let text = printable(&self.prose.borrow_mut().push(piece));
         if !text.is_empty() {
-            self.context.frontend.event(Event::Text { turn: self.turn.id.clone(), text });
+            self.context.frontend.event(Event::Text { turn: self.turn.id.to_string(), text });
         }
     }
 
     fn retrying(&self, cause: &str, wait: Duration) {
         self.prose.take();
-        let (turn, wait_ms) = (self.turn.id.clone(), wait.as_millis() as u64);
+        let (turn, wait_ms) = (self.turn.id.to_string(), wait.as_millis() as u64);
         self.context.frontend.event(Event::Retry { turn, cause: printable(cause), wait_ms });
     }
 

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::engine::turn_id::TurnId;
 use crate::run::state;
 
 /// A file for each entry, so that a torn one costs only itself.
@@ -18,17 +19,17 @@ impl Journal {
         Self { folder }
     }
 
-    pub fn get<T: DeserializeOwned>(&self, turn: &str, key: &str) -> Option<T> {
+    pub fn get<T: DeserializeOwned>(&self, turn: TurnId, key: &str) -> Option<T> {
         state::load(&self.path(turn, key))
     }
 
-    pub fn put(&self, turn: &str, key: &str, value: &impl Serialize) -> io::Result<()> {
+    pub fn put(&self, turn: TurnId, key: &str, value: &impl Serialize) -> io::Result<()> {
         state::store(&self.path(turn, key), value)
     }
 
     /// Once a turn is saved, the artifact alone speaks for it.
-    pub fn forget(&self, turn: &str) {
-        let _ = std::fs::remove_dir_all(self.folder.join(turn));
+    pub fn forget(&self, turn: TurnId) {
+        let _ = std::fs::remove_dir_all(self.folder.join(turn.parent().to_string()));
     }
 
     pub fn clear(&self) {
@@ -36,8 +37,7 @@ impl Journal {
     }
 
     /// A consultation is filed under the turn that asked for it.
-    fn path(&self, turn: &str, key: &str) -> PathBuf {
-        let parent = turn.split("-consult-").next().unwrap_or(turn);
-        self.folder.join(parent).join(format!("{key}.json"))
+    fn path(&self, turn: TurnId, key: &str) -> PathBuf {
+        self.folder.join(turn.parent().to_string()).join(format!("{key}.json"))
     }
 }

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::engine::reply;
 use crate::engine::tool::ToolCall;
+use crate::engine::turn_id::TurnId;
 use crate::error::Result;
 use crate::model::{Output, Request, ToolRequest};
 use crate::run::turn::tools::CONSULT;
@@ -19,7 +20,7 @@ fn folder(workspace: &Workspace) -> PathBuf {
 }
 
 /// `step` counts the consultations that the turn has come back from.
-pub fn pending_id(session: &str, turn: &str, step: usize) -> String {
+pub fn pending_id(session: &str, turn: TurnId, step: usize) -> String {
     if step == 0 { format!("{session}-{turn}") } else { format!("{session}-{turn}-step-{}", step + 1) }
 }
 

@@ -5,12 +5,12 @@ use std::cell::{Cell, RefCell};
 use futures::FutureExt;
 use futures::future::{LocalBoxFuture, ready};
 
-use crate::engine::apply::Consultation;
 use crate::engine::debate::Debate;
-use crate::engine::record::{NewConcern, Record};
-use crate::engine::schema;
+use crate::engine::reply::Consultation;
+use crate::engine::schema::Field;
 use crate::engine::tool::{ToolCall, ToolSpec};
 use crate::engine::turn::Turn;
+use crate::engine::turns::concerns_raised_in;
 use crate::error::Error;
 use crate::run::event::{Event, Pending};
 use crate::run::turn::context::RunContext;
@@ -25,7 +25,7 @@ pub fn consult_spec() -> ToolSpec {
     ToolSpec {
         name: CONSULT,
         description: "Debaters only: put one question to a specialist on call. Their findings join the debate.",
-        parameters: schema::object([("specialist", schema::text()), ("question", schema::text())]),
+        parameters: Field::object([("specialist", Field::LINE), ("question", Field::LINE)]).json(),
     }
 }
 
@@ -94,20 +94,20 @@ impl<'a> Toolbox<'a> {
         let argument =
             call.arguments.as_object().and_then(|arguments| arguments.values().find_map(|value| value.as_str()));
         let (name, argument) = (Line::new(&call.name).to_string(), Line::new(argument.unwrap_or_default()).to_string());
-        let announcement = Event::Tool { turn: self.turn.id.clone(), name, argument };
+        let announcement = Event::Tool { turn: self.turn.id.to_string(), name, argument };
         if call.name == CONSULT {
             self.context.frontend.event(announcement);
             return self.consult(&call).unwrap_or_else(|refusal| ready(refusal.into()).boxed_local());
         }
         let (research, journal) = (&self.context.requests.research, &self.context.journal);
-        if let Some(result) = key.as_ref().and_then(|key| journal.get::<String>(&self.turn.id, key)) {
+        if let Some(result) = key.as_ref().and_then(|key| journal.get::<String>(self.turn.id, key)) {
             research.observe(&result);
             return ready(result).boxed_local();
         }
         self.context.frontend.event(announcement);
         Box::pin(async move {
             let result = research.run(&call).await;
-            key.iter().for_each(|key| self.context.remember(&self.turn.id, key, &result));
+            key.iter().for_each(|key| self.context.remember(self.turn.id, key, &result));
             result
         })
     }
@@ -136,7 +136,7 @@ impl<'a> Toolbox<'a> {
             match speak(self.context, self.debate, &child).await {
                 Ok(TurnResult::Finished(finished)) => {
                     let findings = findings(&child, &finished);
-                    let (turn, speaker) = (self.turn.id.clone(), child.speaker.to_string());
+                    let (turn, speaker) = (self.turn.id.to_string(), child.speaker.to_string());
                     self.context.frontend.event(Event::Consulted {
                         turn,
                         speaker,
@@ -159,14 +159,11 @@ impl<'a> Toolbox<'a> {
 fn findings(child: &Turn, finished: &CompletedTurn) -> String {
     let spoken = &finished.spoken;
     let mut text = format!("{} answers:\n\n{}\n", child.speaker, spoken.reply.prose().as_str());
-    if let Ok(Record::Points(points)) = spoken.reply.record(&child.kind) {
-        let raised = |concern: &NewConcern| {
-            format!(
-                "- Enters the ledger, so do not raise it again: ({}) {} {}\n",
-                concern.severity, concern.title, concern.why
-            )
-        };
-        text.extend(points.concerns.iter().map(raised));
+    for concern in concerns_raised_in(&spoken.reply) {
+        text.push_str(&format!(
+            "- Enters the ledger, so do not raise it again: ({}) {} {}\n",
+            concern.severity, concern.title, concern.why
+        ));
     }
     text.extend(spoken.checked.iter().map(|(_, evidence)| format!("- Evidence: {evidence}\n")));
     text

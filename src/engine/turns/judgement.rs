@@ -1,10 +1,17 @@
-//! The judge: its rubric, its anonymous labels, and what its rulings add up to.
+//! The judge scores the debate on a rubric. Sides are shown to it under letters, once in each order.
 
-use super::conclusion::{Part, Winner};
-use super::debate::Debate;
-use super::record::JudgementRecord;
-use super::turn::View;
-use crate::text::line::{capitalised, joined};
+use serde::Deserialize;
+
+use super::{Purpose, TurnRules};
+use crate::engine::conclusion::{Part, Winner};
+use crate::engine::debate::Debate;
+use crate::engine::effect::Effect;
+use crate::engine::reply::{BadReply, CheckedReply};
+use crate::engine::role::Role;
+use crate::engine::schema::{Field, Fields};
+use crate::engine::turn::Turn;
+use crate::engine::turn::View;
+use crate::text::line::{Line, capitalised, joined};
 use crate::text::prose::Prose;
 
 type Rubric = [(&'static str, &'static str); 4];
@@ -23,11 +30,52 @@ const PROPOSAL_RUBRIC: Rubric = [
     ("risk", "what can go wrong is bounded and can be undone"),
 ];
 
-pub fn rubric(view: &View) -> &'static Rubric {
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct JudgementTurn;
+
+#[derive(Deserialize)]
+struct Record {
+    rationale: Line,
+    /// By the letter of each side, or under "proposal"; then by criterion.
+    scores: serde_json::Value,
+    winner: Option<String>,
+}
+
+impl TurnRules for JudgementTurn {
+    fn role(&self) -> Role {
+        Role::Judge
+    }
+
+    fn purpose(&self) -> Purpose {
+        Purpose::Assessment
+    }
+
+    fn instructions(&self, _: &Debate, turn: &Turn) -> String {
+        format!("{}\n\n{}", template!("judgement"), rubric_text(&turn.view))
+    }
+
+    fn fields(&self, _: &Debate, turn: &Turn, _: &[&str]) -> Fields {
+        let card = Field::object(rubric(&turn.view).iter().map(|(criterion, _)| (criterion, Field::Score)));
+        let scored = scored(&turn.view);
+        let mut fields =
+            vec![("rationale", Field::LINE), ("scores", Field::object(scored.iter().map(|name| (name, card.clone()))))];
+        if scored.len() > 1 {
+            fields.push(("winner", Field::one_of(scored.iter().map(String::as_str).chain(["draw"]))));
+        }
+        fields
+    }
+
+    fn apply(&self, debate: &mut Debate, turn: &Turn, reply: &CheckedReply) -> Result<Effect, BadReply> {
+        write_judgement(debate, &turn.view, &reply.reply.record()?);
+        Ok(Effect::default())
+    }
+}
+
+fn rubric(view: &View) -> &'static Rubric {
     if matches!(view, View::Anonymous(_)) { &SIDES_RUBRIC } else { &PROPOSAL_RUBRIC }
 }
 
-pub fn rubric_text(view: &View) -> String {
+fn rubric_text(view: &View) -> String {
     let criteria = rubric(view).iter().map(|(name, meaning)| format!("{name} ({meaning})"));
     format!("Rubric, from 1 (poor) to 5 (strong): {}.", joined(criteria))
 }
@@ -38,7 +86,7 @@ pub fn letter(place: usize) -> String {
 }
 
 /// The names of what the judge scores.
-pub fn scored(view: &View) -> Vec<String> {
+fn scored(view: &View) -> Vec<String> {
     match view {
         View::Anonymous(order) => (0..order.len()).map(letter).collect(),
         _ => vec!["proposal".into()],
@@ -60,7 +108,7 @@ pub fn decision(debate: &Debate) -> Option<Decision> {
     }
 }
 
-pub fn apply(debate: &mut Debate, view: &View, record: &JudgementRecord) {
+fn write_judgement(debate: &mut Debate, view: &View, record: &Record) {
     let opening = Prose::trusted(&rubric_text(view));
     let rationale = Prose::trusted(&record.rationale.markdown());
     let View::Anonymous(order) = view else {
@@ -91,7 +139,7 @@ pub fn apply(debate: &mut Debate, view: &View, record: &JudgementRecord) {
     debate.parts.insert(Part::Judge, text);
 }
 
-fn score_table(view: &View, record: &JudgementRecord, rows: &[String]) -> Prose {
+fn score_table(view: &View, record: &Record, rows: &[String]) -> Prose {
     let row = |first: &str, cell: &dyn Fn(&str) -> String| {
         let cells: Vec<String> = rubric(view).iter().map(|(criterion, _)| cell(criterion)).collect();
         format!("| {first} | {} |", cells.join(" | "))

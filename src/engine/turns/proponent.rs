@@ -1,0 +1,48 @@
+//! The proponent makes the case for the proposal, and offers fixes for concerns.
+
+use super::{Purpose, TurnRules, points};
+use crate::engine::debate::Debate;
+use crate::engine::effect::Effect;
+use crate::engine::reply::{BadReply, CheckedReply};
+use crate::engine::role::Role;
+use crate::engine::schema::{Field, Fields};
+use crate::engine::turn::Turn;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ProponentTurn {
+    /// Opens a round.
+    Case,
+    /// Answers the skeptic at the end of a round.
+    Refinement,
+}
+
+impl TurnRules for ProponentTurn {
+    fn role(&self) -> Role {
+        Role::Proponent
+    }
+
+    fn purpose(&self) -> Purpose {
+        Purpose::Speech
+    }
+
+    fn instructions(&self, _: &Debate, turn: &Turn) -> String {
+        match self {
+            Self::Case if turn.round == 1 => template!("case"),
+            Self::Case => template!("case-later"),
+            Self::Refinement => template!("refinement"),
+        }
+    }
+
+    fn fields(&self, debate: &Debate, _: &Turn, _: &[&str]) -> Fields {
+        let mut change = Fields::new();
+        if let Some(id) = points::concern_id(debate.ledger.standing()) {
+            change.push(("concerns", Field::list(id)));
+        }
+        change.push(("change", Field::LINE));
+        vec![("changes", Field::list(Field::object(change))), points::evidence(), points::question()]
+    }
+
+    fn apply(&self, debate: &mut Debate, turn: &Turn, reply: &CheckedReply) -> Result<Effect, BadReply> {
+        points::speak(debate, turn, reply)
+    }
+}
