@@ -22,7 +22,7 @@ fn tools_and_a_consultation_reach_the_artifact() {
     }
     });
     let sandbox = Sandbox::new().with(&speakers);
-    sandbox.run(&["1"]).exits(0).says("grep maxmemory").says("web_search");
+    sandbox.run(&["1"]).exits(0).on_stderr("grep maxmemory").on_stderr("web_search");
     let results = speakers.request("Skeptic, round 1").tool_results;
     assert_has(&results[1], "allkeys-lru");
     assert_has(&results[2], "Receipts are evicted");
@@ -114,7 +114,7 @@ fn having_no_specialist_is_warned_of_and_an_unknown_one_refused() {
     let speakers = Speakers::agreeable();
     let sandbox = Sandbox::new().with(&speakers);
     sandbox.run(&["--specialist", "oracle"]).exits(2).says("debate agents");
-    sandbox.run(&["1", "--no-specialists"]).exits(0).says("limits the debate's rigour");
+    sandbox.run(&["1", "--no-specialists"]).exits(0).on_stderr("limits the debate's rigour");
     assert_lacks(&speakers.asked()[0].body["tools"].to_string(), "consult");
 }
 
@@ -125,7 +125,7 @@ fn a_model_without_tools_still_debates_and_that_is_said() {
         None => asked.plain(),
     });
     let sandbox = Sandbox::new().with(&speakers);
-    sandbox.run(&["1"]).exits(0).says("cannot call tools");
+    sandbox.run(&["1"]).exits(0).on_stderr("cannot call tools");
     assert_has(&sandbox.artifact(), "compatible:scripted cannot call tools");
 }
 

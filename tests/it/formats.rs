@@ -111,6 +111,21 @@ fn a_judge_who_agrees_with_itself_binds_the_verdict() {
 }
 
 #[test]
+fn a_judge_who_agrees_with_itself_rules_out_the_other_sides_of_a_panel() {
+    // The middle side is B in both orders.
+    let speakers = Speakers::start(|asked| match asked.turn.as_str() {
+        "judge" => asked.reply(json!({"winner": "B"})),
+        _ => asked.plain(),
+    });
+    let args = ["1", "--side", "Build", "--side", "Buy", "--side", "Adopt", "--judge", "--json"];
+    assert_eq!(Sandbox::new().with(&speakers).run(&args).exits(0).json()["outcome"], "Buy");
+    let allowed = speakers.request("moderator").schema["properties"]["winner"]["enum"].to_string();
+    for other in ["Build", "Adopt", "draw"] {
+        assert_lacks(&allowed, other);
+    }
+}
+
+#[test]
 fn a_panel_takes_named_or_framed_sides_and_may_end_in_a_hybrid() {
     let speakers = Speakers::start(|asked| {
         asked.reply(if asked.wants("cruxes") { json!({"winner": "hybrid"}) } else { json!({}) })
@@ -185,7 +200,7 @@ fn presets_fill_in_what_is_not_said() {
 #[test]
 fn auto_stops_when_a_round_brings_nothing_new_or_at_four() {
     let sandbox = Sandbox::new().with(&Speakers::typical());
-    sandbox.run(&["auto"]).exits(0).says("Stopped after round 2: it brought no new concern or evidence.");
+    sandbox.run(&["auto"]).exits(0).on_stderr("Stopped after round 2: it brought no new concern or evidence.");
     assert_has(&sandbox.artifact(), "Stopped after round 2");
     let tireless = Speakers::start(|asked| match asked.turn.starts_with("Skeptic") {
         true => asked.reply(json!({"concerns": [concern(&asked.turn, "minor")]})),
@@ -195,5 +210,5 @@ fn auto_stops_when_a_round_brings_nothing_new_or_at_four() {
         .with(&tireless)
         .run(&["auto"])
         .exits(0)
-        .says("Stopped after round 4: `auto` runs four rounds at most.");
+        .on_stderr("Stopped after round 4: `auto` runs four rounds at most.");
 }

@@ -22,7 +22,7 @@ fn installing_twice_changes_nothing_and_removing_restores_every_byte() {
         sandbox.write(&claude, "{\r\n  \"mcpServers\": {\r\n    \"db\": { \"command\": \"db\" }\r\n  }\r\n}\r\n");
         sandbox.write(&format!("{folder}/.codex/config.toml"), "# Ours\nmodel = 'x'\n");
         let (before, args) = (tree(&sandbox.base), [&ALL[..], scope.as_slice()].concat());
-        sandbox.run(&args).exits(0).says(".claude/skills/debate/SKILL.md").says("$debate 3").says("not on PATH");
+        sandbox.run(&args).exits(0).says(".claude/skills/debate/SKILL.md").says("$debate 3").on_stderr("not on PATH");
         for host in [".claude", ".agents", ".dsh"] {
             assert_has(&sandbox.read(&format!("{folder}/{host}/skills/debate/SKILL.md")), SKILL);
         }

@@ -9,6 +9,7 @@ use crate::support::mcp::Client;
 use crate::support::sandbox::{Sandbox, assert_has, assert_lacks};
 use crate::support::server::Answer;
 use crate::support::speakers::{Asked, Speakers, typical};
+use crate::support::wait::{DEADLINE, wait_for};
 
 /// Opens a debate with its framing accepted, and gives the arguments that name it.
 fn opened(client: &mut Client, mut arguments: Value) -> Value {
@@ -85,7 +86,7 @@ fn a_long_round_is_called_again_and_runs_once() {
     let debate = opened(&mut Client::start(&sandbox, &[]), json!({}));
     let mut client = Client::start(&sandbox, &["--wait", "0.02"]);
     client.call("debate_round", debate.clone(), "running");
-    arrived.recv().unwrap();
+    arrived.recv_timeout(DEADLINE).unwrap();
     client.call("debate_round", debate.clone(), "running");
     assert_has(client.call("debate_verdict", debate.clone(), "running")["next"].as_str().unwrap(), "not acted on");
     drop(release);
@@ -101,7 +102,7 @@ fn calls_that_overlap_or_are_cancelled_mean_one_round() {
     let mut client = Client::start(&sandbox, &[]);
     let debate = opened(&mut client, json!({}));
     let cancelled = client.begin("debate_round", debate.clone());
-    arrived.recv().unwrap();
+    arrived.recv_timeout(DEADLINE).unwrap();
     client.notify("notifications/cancelled", json!({"requestId": cancelled}));
     let calls = [(); 2].map(|()| client.begin("debate_round", debate.clone()));
     client.request("ping", json!({}));
@@ -117,15 +118,13 @@ fn an_id_survives_a_restart_during_a_round_and_after_an_unseen_one() {
     let mut client = Client::start(&sandbox, &[]);
     let debate = opened(&mut client, json!({}));
     client.begin("debate_round", debate.clone());
-    arrived.recv().unwrap();
+    arrived.recv_timeout(DEADLINE).unwrap();
     drop(client);
 
     let mut client = Client::start(&sandbox, &["--wait", "0.02"]);
     client.call("debate_round", debate.clone(), "running");
     drop(release);
-    while !sandbox.artifact().contains("1 of 2 rounds done") {
-        std::thread::sleep(std::time::Duration::from_millis(10));
-    }
+    wait_for("the first round", || sandbox.artifact().contains("1 of 2 rounds done").then_some(()));
     drop(client);
 
     let mut client = Client::start(&sandbox, &[]);

@@ -21,8 +21,8 @@ fn two_rounds_give_the_whole_artifact() {
     let ran = sandbox
         .run(&[])
         .exits(0)
-        .says("Raised C1 (blocker), C2 (major), C3 (minor).")
-        .says("Words of Skeptic, round 2.");
+        .on_stderr("Raised C1 (blocker), C2 (major), C3 (minor).")
+        .on_stderr("Words of Skeptic, round 2.");
     let artifact = sandbox.artifact();
     assert!(ran.stdout.ends_with(&format!("./{}\n", sandbox.artifact_path())), "{}", ran.stdout);
     assert_has(&ran.stdout, "## Refined Proposal");
@@ -76,7 +76,7 @@ fn a_fresh_clone_adds_a_round_and_changes_no_earlier_byte() {
     let before = sandbox.artifact();
     // 26 hours ahead, so it is always a later day.
     let clone = sandbox.fresh_clone().env("TZ", "LATE-14");
-    clone.run(&["1"]).exits(0).says("Adding 1 round to ./threads/queue/artifacts/");
+    clone.run(&["1"]).exits(0).on_stderr("Adding 1 round to ./threads/queue/artifacts/");
     let after = clone.read(&path);
     assert_eq!(clone.artifacts(), [path]);
     assert_has(&after, &format!("{}### Round 4\n", between(&before, "## Proposal", "## Refined Proposal")));
@@ -158,7 +158,7 @@ fn with_no_thread_the_artifact_is_printed_or_goes_to_output() {
     let speakers = Speakers::agreeable();
     let sandbox = Sandbox::empty().with(&speakers);
     sandbox.run(&["1"]).exits(2).says("no thread was found").says("--proposal");
-    let ran = sandbox.run(&["1", "--proposal", "Drop the cache."]).exits(0).says("--output");
+    let ran = sandbox.run(&["1", "--proposal", "Drop the cache."]).exits(0).on_stderr("--output");
     assert!(ran.stdout.starts_with("# Debate: Scripted title") && ran.stdout.contains("### Round 1"), "{}", ran.stdout);
     assert_eq!(std::fs::read_dir(&sandbox.root).unwrap().count(), 0);
 
@@ -174,11 +174,11 @@ fn a_debate_saved_beside_its_file_is_found_again() {
     let speakers = Speakers::agreeable();
     let sandbox = Sandbox::new().with(&speakers);
     sandbox.write("docs/0042.md", "# Drop the cache\n\nIt is never hit.\n");
-    sandbox.run(&["1", "--file", "docs/0042.md"]).exits(0).says("--output ./docs/0042.debate.md");
+    sandbox.run(&["1", "--file", "docs/0042.md"]).exits(0).on_stderr("--output ./docs/0042.debate.md");
     sandbox.run(&["1", "--file", "docs/0042.md", "--output", "docs/0042.debate.md"]).exits(0).says("**Proceed**");
     assert_eq!(speakers.asked().len(), 5, "saving a printed debate calls nothing");
     sandbox.run(&["--continue", "docs/0042.debate.md", "--output", "copy.md"]).exits(2).says("two files");
-    sandbox.run(&["1", "--file", "docs/0042.md"]).exits(0).says("Adding 1 round to ./docs/0042.debate.md");
+    sandbox.run(&["1", "--file", "docs/0042.md"]).exits(0).on_stderr("Adding 1 round to ./docs/0042.debate.md");
     assert!(sandbox.artifacts().is_empty());
 }
 
@@ -220,7 +220,7 @@ fn only_the_workspace_overrides_a_role_and_that_is_said() {
     let sandbox = Sandbox::new().with(&speakers);
     sandbox.write("agents/skeptic.md", "---\nname: skeptic\ndescription: Ours\n---\nDoubt the dates.");
     sandbox.write("../home/.claude/agents/proponent.md", "---\nname: proponent\ndescription: Theirs\n---\nCheer.");
-    sandbox.run(&["1"]).exits(0).says("agents/skeptic.md");
+    sandbox.run(&["1"]).exits(0).on_stderr("agents/skeptic.md");
     assert_has(&speakers.request("Skeptic, round 1").prompt, "Doubt the dates.");
     assert_lacks(&speakers.request("Proponent, round 1").prompt, "Cheer.");
     assert_has(&sandbox.artifact(), "The skeptic followed this workspace's own agents/skeptic.md.");

@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::support::sandbox::{Ran, Sandbox, assert_has, assert_lacks};
+use crate::support::sandbox::{Ran, Sandbox, assert_has, assert_in_order, assert_lacks};
 use crate::support::speakers::{Asked, concern, typical};
 
 fn pending(ran: &Ran) -> Vec<Value> {
@@ -21,10 +21,11 @@ fn hand_in(sandbox: &Sandbox, turn: &Value, text: &str) -> Ran {
 
 /// Answers the last pending turn, again and again, while `go_on` holds for it.
 fn play(sandbox: &Sandbox, mut ran: Ran, fields: impl Fn(&Asked) -> Value, go_on: impl Fn(&Asked) -> bool) -> Ran {
-    while let Some(turn) = pending(&ran).pop().filter(|turn| go_on(&asked(turn))) {
+    for _ in 0..100 {
+        let Some(turn) = pending(&ran).pop().filter(|turn| go_on(&asked(turn))) else { return ran };
         ran = hand_in(sandbox, &turn, &asked(&turn).text(fields(&asked(&turn))));
     }
-    ran
+    panic!("turns are still pending: {}", ran.stdout);
 }
 
 fn start(sandbox: &Sandbox, more: &[&str]) -> Ran {
@@ -40,10 +41,7 @@ fn a_whole_debate_is_relayed_in_any_order() {
     let last = play(&sandbox, first, typical, |_| true).exits(0);
     assert_eq!(last.json()["outcome"], "rework");
     let artifact = sandbox.artifact();
-    assert!(
-        artifact.find("**Proponent**") < artifact.find("**Architect**")
-            && artifact.find("**Architect**") < artifact.find("**Cost analyst**")
-    );
+    assert_in_order(&artifact, &["**Proponent**", "**Architect**", "**Cost analyst**"]);
     ["(quote found)", "relay spoke every turn", "**Cost**: unknown"]
         .iter()
         .for_each(|text| assert_has(&artifact, text));

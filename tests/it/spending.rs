@@ -12,7 +12,7 @@ const PRICES: &str = "[models.compatible]\nprice = { input = 1, output = 1 }\nma
 fn a_role_can_have_its_own_model() {
     let speakers = Speakers::agreeable();
     let sandbox = Sandbox::new().with(&speakers);
-    sandbox.run(&["2", "--model", "skeptic=compatible:strong"]).exits(0).says("skeptic: compatible:strong");
+    sandbox.run(&["2", "--model", "skeptic=compatible:strong"]).exits(0).on_stderr("skeptic: compatible:strong");
     speakers
         .asked()
         .iter()
@@ -70,7 +70,7 @@ fn old_rounds_give_way_to_the_ledger() {
         if asked.prompt.matches("Words of").count() > 6 { overflow() } else { asked.reply(typical(asked)) }
     });
     let sandbox = Sandbox::new().with(&speakers);
-    sandbox.run(&["3"]).exits(0).says("gave way to the ledger");
+    sandbox.run(&["3"]).exits(0).on_stderr("gave way to the ledger");
     let last = speakers.request("moderator").prompt;
     assert_lacks(&last, "Words of Skeptic, round 1");
     ["The cache can drop queued receipts", "allkeys-lru\" (quote found)", "Key each mail"]

@@ -8,11 +8,11 @@ use crate::support::speakers::Speakers;
 #[test]
 fn a_new_thread_is_refused_until_it_is_filled_in() {
     let sandbox = Sandbox::empty();
-    assert_eq!(sandbox.run(&["threads"]).exits(0).says("debate new NAME").stdout, "");
+    assert_eq!(sandbox.run(&["threads"]).exits(0).on_stderr("debate new NAME").stdout, "");
     sandbox.run(&["brief"]).exits(2).says("--proposal TEXT");
 
     let readme = "threads/Q3 計画/README.md";
-    assert_eq!(sandbox.run(&["new", "Q3 計画"]).exits(0).says("-t \"Q3 計画\"").stdout, format!("./{readme}\n"));
+    assert_eq!(sandbox.run(&["new", "Q3 計画"]).exits(0).on_stderr("-t \"Q3 計画\"").stdout, format!("./{readme}\n"));
     sandbox.run(&["brief"]).exits(2).says("Fill in Problem and Desired State");
 
     sandbox.edit(readme, "## Desired State\n", "## Desired State\n\nOne release a week.\n");
@@ -105,8 +105,8 @@ fn agents_are_listed_with_what_was_skipped_or_replaced() {
         .run(&["agents"])
         .exits(0)
         .says("architect (built-in)")
-        .says("skipped agents/notes.md: it has no front matter")
-        .says("agents/skeptic.md replaces the skeptic's instructions.");
+        .on_stderr("skipped agents/notes.md: it has no front matter")
+        .on_stderr("agents/skeptic.md replaces the skeptic's instructions.");
 }
 
 #[test]

@@ -62,10 +62,10 @@ fn finished_turn(event: &Value) -> Option<String> {
 }
 
 /// A kill in the instant between recording the end and exiting comes too late to count.
-fn has_ended(sandbox: &Sandbox) -> bool {
-    let files = walkdir::WalkDir::new(sandbox.base.join("home")).into_iter().flatten();
-    let mut sessions = files.filter(|file| file.file_name() == "session.json");
-    sessions.all(|file| std::fs::read_to_string(file.path()).unwrap().contains("\"finished\":true"))
+/// By then the artifact is finished, and the same command would start on more turns.
+fn has_ended(sandbox: &Sandbox, args: &[&str]) -> bool {
+    let json = |args: &[&str]| sandbox.run(&[args, &["--json"]].concat()).exits(0).json();
+    json(&["show"])["outcome"] != "unfinished" && json(&[args, &["--dry-run"]].concat())["turns"] != json!([])
 }
 
 fn artifacts(sandbox: &Sandbox) -> Vec<(String, String)> {
@@ -105,12 +105,14 @@ fn run_through_kills(sandbox: &Sandbox, args: &[&str], rng: &mut Rng) -> usize {
         let (awaited, mut left) =
             (["turn_finished", "turn_finished", "tool", "text", ""][rng.usize(..5)], rng.usize(1..3));
         let pause = Duration::from_micros(rng.u64(..3_000));
+        let mut concluded = false;
         loop {
             match received.recv_timeout(GIVE_UP).unwrap() {
                 Signal::Exited => break,
                 Signal::Stuck => child.kill().unwrap(),
                 Signal::Event(event) => {
                     lives.lock().unwrap()[number].finished_turns.extend(finished_turn(&event));
+                    concluded |= event["event"] == "conclusion";
                     if event["event"] == awaited && left > 0 {
                         left -= 1;
                         if left == 0 {
@@ -127,7 +129,7 @@ fn run_through_kills(sandbox: &Sandbox, args: &[&str], rng: &mut Rng) -> usize {
         assert!(texts.iter().all(|(text, _)| text.starts_with("# Debate: ") && text.ends_with("\n-->\n")), "{texts:?}");
         let saved = texts.iter().map(|(text, _)| text.matches("Words of").count()).sum();
         assert!(std::mem::replace(&mut speeches, saved) <= saved, "a saved turn was lost");
-        if has_ended(sandbox) {
+        if ran.code == Some(0) || (concluded && has_ended(sandbox, args)) {
             assert_no_finished_call_repeated(&lives.lock().unwrap());
             return number;
         }

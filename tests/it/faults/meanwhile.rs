@@ -132,7 +132,7 @@ fn midnight_changes_neither_the_file_nor_its_date() {
     let announced = gate.during(|| kill(run));
     sandbox.run(&["1"]).exits(0);
     let path = sandbox.artifact_path();
-    announced.says(&path);
+    announced.on_stderr(&path);
     let title = sandbox.artifact().lines().next().unwrap().replace('-', "");
     assert_has(&title, path.trim_end_matches(".md").rsplit('-').next().unwrap());
     assert_eq!(times_asked(&speakers, "framing"), 1);

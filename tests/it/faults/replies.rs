@@ -124,7 +124,7 @@ fn one_junk_reply_is_asked_for_again_with_the_fault() {
             false => asked.reply(typical(asked)),
         });
     let sandbox = Sandbox::new().with(&speakers);
-    sandbox.run(&["1"]).exits(0).says("could not be used").says("**Rework**");
+    sandbox.run(&["1"]).exits(0).on_stderr("could not be used").says("**Rework**");
     assert_has(&speakers.request("Skeptic, round 1").prompt, "does not end with a record");
     assert_lacks(&sandbox.artifact(), REJECTED);
     assert_has(&sandbox.artifact(), "in 6 calls");

@@ -157,7 +157,7 @@ fn rate_limits_and_outages_are_waited_out_but_a_post_is_not_doubled() {
         3 => Some(refusal(403, "You have exceeded a secondary rate limit").header("retry-after", "0")),
         _ => None,
     });
-    pull_request(&github).0.run(&["pr", "comment", "7"]).exits(0).says("rate limit").says("Posted");
+    pull_request(&github).0.run(&["pr", "comment", "7"]).exits(0).on_stderr("rate limit").says("Posted");
     assert_eq!(github.bodies().len(), 1);
 
     let github = GitHub::except(|request| (request.method == "POST").then(|| refusal(502, "Bad gateway")));
@@ -174,7 +174,7 @@ fn a_read_only_token_falls_back_on_the_job_summary() {
     let (sandbox, _) = pull_request(&github);
     sandbox.run(&["pr", "comment", "7"]).exits(2).says("pull-requests: write").never_says("dummy-token");
     let sandbox = sandbox.env("GITHUB_STEP_SUMMARY", "../summary.md");
-    sandbox.run(&["pr", "comment", "7"]).exits(0).says("may not comment");
+    sandbox.run(&["pr", "comment", "7"]).exits(0).on_stderr("may not comment");
     assert_has(&sandbox.read("../summary.md"), "Rework: 1 blocker open");
 }
 

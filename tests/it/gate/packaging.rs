@@ -133,7 +133,7 @@ fn a_wrong_checksum_is_refused_and_nothing_is_compiled_in_its_place() {
     let machine = Machine::new(Sandbox::empty()).with_cargo();
     let mut release = machine.release();
     release.archive.push(0);
-    machine.install(&release.serve()).exits(1).says("Nothing was installed").never_says("cargo install");
+    machine.install(&release.serve()).exits(1).on_stderr("Nothing was installed").never_says("cargo install");
     assert!(!machine.installed().exists());
 }
 
@@ -141,7 +141,7 @@ fn a_wrong_checksum_is_refused_and_nothing_is_compiled_in_its_place() {
 fn without_a_usable_release_it_compiles_with_the_lock_file() {
     let machine = Machine::new(Sandbox::empty());
     let no_release = Server::start(|_| not_found());
-    machine.install(&no_release).exits(1).says("Compiling it needs Rust");
+    machine.install(&no_release).exits(1).on_stderr("Compiling it needs Rust");
 
     let machine = machine.with_cargo();
     let not_listed = Release { checksums: String::new(), ..machine.release() }.serve();
@@ -149,8 +149,8 @@ fn without_a_usable_release_it_compiles_with_the_lock_file() {
     let does_not_run = machine.release_of(&runs_only_where_built).serve();
     for (releases, cause) in [(no_release, "checksums"), (not_listed, "does not list"), (does_not_run, "does not run")]
     {
-        let ran = machine.install(&releases).exits(0).says(cause).says("cargo install --locked");
-        ran.says(&format!("in {}", machine.checkout.display()));
+        let ran = machine.install(&releases).exits(0).on_stderr(cause).on_stderr("cargo install --locked");
+        ran.on_stderr(&format!("in {}", machine.checkout.display()));
         assert!(!machine.installed().exists());
     }
 }

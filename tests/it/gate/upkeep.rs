@@ -21,10 +21,10 @@ fn refresh_calls_no_model_and_changes_nothing_twice() {
 #[test]
 fn still_applies_needs_a_reason_and_covers_one_edit() {
     let (sandbox, path) = debated_by(&Speakers::agreeable());
-    sandbox.run(&["refresh", "--still-applies", "early"]).exits(0).says("has not changed");
+    sandbox.run(&["refresh", "--still-applies", "early"]).exits(0).on_stderr("has not changed");
     assert_lacks(&sandbox.artifact(), "early");
     revise(&sandbox);
-    sandbox.run(&["refresh"]).exits(0).says("The proposal has changed");
+    sandbox.run(&["refresh"]).exits(0).on_stderr("The proposal has changed");
     sandbox.run(&["refresh", "--still-applies", " "]).exits(2).says("the reason is empty");
     sandbox.run(&["refresh", "--still-applies", &path]).exits(2).says("is a file, not a reason");
     sandbox.run(&["check"]).exits(1);
@@ -42,7 +42,10 @@ fn refresh_follows_a_proposal_that_moved() {
     sandbox.run(&["1", "--file", "docs/draft.md", "--output", "docs/a.debate.md"]).exits(0);
     std::fs::rename(sandbox.root.join("docs/draft.md"), sandbox.root.join("docs/0042.md")).unwrap();
     sandbox.run(&["check"]).exits(1).says("debate refresh docs/a.debate.md --file NEW_PATH");
-    sandbox.run(&["refresh", "docs/a.debate.md", "--file", "cache.conf"]).exits(0).says("The proposal has changed");
+    sandbox
+        .run(&["refresh", "docs/a.debate.md", "--file", "cache.conf"])
+        .exits(0)
+        .on_stderr("The proposal has changed");
     sandbox.run(&["refresh", "docs/a.debate.md", "--file", "docs/0042.md"]).exits(0);
     sandbox.run(&["check"]).exits(0);
     assert_has(&sandbox.read("docs/a.debate.md"), "**Sources**: docs/0042.md\n");

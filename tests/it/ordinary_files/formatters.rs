@@ -87,7 +87,7 @@ fn survives(commands: &[&[&str]]) {
         assert_ne!(formatted.read(path), plain.read(path));
         assert_eq!(substance(&formatted, path), substance(&plain, path));
         // A proposal that looked stale would stop the run.
-        debate(&formatted, format).says("Adding 1 round");
+        debate(&formatted, format).on_stderr("Adding 1 round");
         debate(&plain, format);
         assert_eq!(substance(&formatted, path), substance(&plain, path));
         ["Author's Notes", "by a person", "proposal changed"]

@@ -118,7 +118,7 @@ fn a_thread_may_have_any_name() {
     for name in ["Mail Queue (v2)", "通知の分離", "очередь & ß 😀"] {
         sandbox.write(&format!("threads/{name}/readme.md"), PROPOSAL);
         sandbox.run(&["1", "--thread", name]).exits(0);
-        let ran = sandbox.run(&["1", "-C", &format!("threads/{name}")]).exits(0).says("Adding 1 round");
+        let ran = sandbox.run(&["1", "-C", &format!("threads/{name}")]).exits(0).on_stderr("Adding 1 round");
         let path = ran.stdout.lines().last().unwrap();
         assert!(path.starts_with(&format!("./threads/{name}/artifacts/debate-")), "{path}");
         assert_has(&sandbox.read(path), "(../../../cache.conf#L3)");

@@ -53,7 +53,10 @@ fn the_reply_to_a_released_prompt_file_is_accepted() {
     let case = open("relay");
     let reply = |id: &Value, text: &str| case.sandbox.run_with_input(&["reply", id.as_str().unwrap(), "--json"], text);
     let mut ran = reply(&case.facts["pending"], case.facts["reply"].as_str().unwrap()).exits(3);
-    while ran.code == Some(3) {
+    for _ in 0..10 {
+        if ran.code != Some(3) {
+            break;
+        }
         let turn = ran.json()["pending"][0].take();
         let asked = Asked::from_prompt(&case.sandbox.read(turn["prompt_file"].as_str().unwrap()));
         ran = reply(&turn["id"], &asked.text(json!({})));

@@ -2,15 +2,17 @@
 
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Stdio};
+use std::process::{Child, Stdio};
+use std::sync::mpsc;
 
 use serde_json::{Value, json};
 
 use super::sandbox::Sandbox;
+use super::wait::{DEADLINE, wait_for};
 
 pub struct Client {
     server: Child,
-    output: BufReader<ChildStdout>,
+    lines: mpsc::Receiver<String>,
     sent: u64,
     early: HashMap<u64, Value>,
 }
@@ -20,7 +22,9 @@ impl Client {
         let mut command = sandbox.command(&["mcp"]);
         let mut server = command.args(flags).stdin(Stdio::piped()).stderr(Stdio::inherit()).spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
-        let mut client = Self { server, output, sent: 0, early: HashMap::new() };
+        let (sender, lines) = mpsc::channel();
+        std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        let mut client = Self { server, lines, sent: 0, early: HashMap::new() };
         let about = json!({"name": "test", "version": "1"});
         client.request("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": about}));
         client.notify("notifications/initialized", json!({}));
@@ -60,19 +64,18 @@ impl Client {
     /// Repeats the call for as long as it reports that the debate is running.
     #[track_caller]
     pub fn poll(&mut self, tool: &str, arguments: Value, status: &str) -> Value {
-        loop {
+        let result = wait_for(tool, || {
             let id = self.begin(tool, arguments.clone());
-            let result = self.finish(id);
-            if result["status"] != "running" {
-                assert_eq!(result["status"], status, "{result:#}");
-                return result;
-            }
-        }
+            Some(self.finish(id)).filter(|result| result["status"] != "running")
+        });
+        assert_eq!(result["status"], status, "{result:#}");
+        result
     }
 
     /// Hangs up, and gives the server's exit code.
     pub fn close(mut self) -> Option<i32> {
-        self.server.wait().unwrap().code()
+        drop(self.server.stdin.take());
+        wait_for("the server to exit", || self.server.try_wait().unwrap()).code()
     }
 
     fn send(&mut self, method: &str, params: Value) -> u64 {
@@ -87,8 +90,7 @@ impl Client {
 
     fn receive(&mut self, id: u64) -> Value {
         while !self.early.contains_key(&id) {
-            let mut line = String::new();
-            self.output.read_line(&mut line).unwrap();
+            let line = self.lines.recv_timeout(DEADLINE).expect("the server did not respond");
             let message: Value = serde_json::from_str(&line).unwrap_or_else(|_| panic!("not JSON: {line:?}"));
             assert_eq!(message["jsonrpc"], "2.0");
             self.early.insert(message["id"].as_u64().unwrap(), message);

@@ -5,4 +5,5 @@ pub mod mcp;
 pub mod sandbox;
 pub mod server;
 pub mod speakers;
+pub mod wait;
 pub mod wire;

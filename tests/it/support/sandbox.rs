@@ -170,10 +170,23 @@ impl Ran {
         self
     }
 
-    /// On either stream.
+    /// The command's answer holds `text`: its error on standard error if it failed, else its result on standard output.
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert_has(&format!("{}\n{}", self.stdout, self.stderr), text);
+        let failed = matches!(self.code, Some(2 | 4 | 130));
+        if failed { self.on_stderr(text) } else { self.on_stdout(text) }
+    }
+
+    #[track_caller]
+    pub fn on_stdout(self, text: &str) -> Self {
+        assert!(self.stdout.contains(text), "no {text:?} on stdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// For progress and warnings.
+    #[track_caller]
+    pub fn on_stderr(self, text: &str) -> Self {
+        assert!(self.stderr.contains(text), "no {text:?} on stderr:\n{}\nstdout:\n{}", self.stderr, self.stdout);
         self
     }
 
@@ -190,6 +203,13 @@ impl Ran {
 #[track_caller]
 pub fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "no {part:?} in:\n{text}");
+}
+
+/// Each part is there, and first occurs after the one before it.
+#[track_caller]
+pub fn assert_in_order(text: &str, parts: &[&str]) {
+    let places = parts.iter().map(|part| text.find(part).unwrap_or_else(|| panic!("no {part:?} in:\n{text}")));
+    assert!(places.collect::<Vec<_>>().is_sorted(), "{parts:?} are out of order in:\n{text}");
 }
 
 #[track_caller]
