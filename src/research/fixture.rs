@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -10,6 +11,10 @@ use super::{Research, Setup, WebSetup};
 use crate::engine::evidence::{Citation, Evidence};
 use crate::engine::tool::ToolCall;
 use crate::workspace::roots::Roots;
+
+/// An artifact, in which a speaker has said `the canary sings`.
+pub const ARTIFACT: &str =
+    "# Debate: Queue\n\n## Proposal\n\n## Debate\n\nthe canary sings\n\n<!-- debate\n{\"version\":1}\n-->\n";
 
 pub struct Tree(TempDir);
 
@@ -32,6 +37,33 @@ impl Tree {
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), bytes).unwrap();
+    }
+
+    /// Runs git in the folder `name`, without the settings of this machine.
+    #[track_caller]
+    pub fn git(&self, name: &str, arguments: &[&str]) -> String {
+        let mut git = Command::new("git");
+        git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("GIT_CONFIG_NOSYSTEM", "1");
+        git.env("GIT_AUTHOR_DATE", "2026-01-02T12:00:00Z").current_dir(self.path(name));
+        let output = git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]).args(arguments).output();
+        let output = output.unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    }
+
+    /// A tree whose workspace is a repository, with `files` committed on `main`.
+    pub fn in_git(files: &[(&str, &str)]) -> Self {
+        let tree = Self::new(files);
+        tree.git("ws", &["init", "--initial-branch=main"]);
+        tree.commit("Start");
+        tree
+    }
+
+    /// Commits every file of the workspace, ignored ones too, and returns the commit's id.
+    pub fn commit(&self, message: &str) -> String {
+        self.git("ws", &["add", "--all", "--force"]);
+        self.git("ws", &["commit", "--allow-empty", "--message", message]);
+        self.git("ws", &["rev-parse", "HEAD"])
     }
 
     pub fn roots(&self) -> Roots {

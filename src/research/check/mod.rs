@@ -73,7 +73,7 @@ impl Research {
 
 /// A name such as README.md may mean several files. The one that holds the quote wins, else the first.
 fn check_file(files: &Files, cited: &Cited, quote: &str) -> Result<Evidence, Denial> {
-    let places = files.places(&cited.written).or_else(|_| files.places(&cited.name))?;
+    let places = files.candidates(&cited.written).or_else(|_| files.candidates(&cited.name))?;
     let mut first = None;
     for path in places.iter().filter(|path| cited.is_path() || !path.is_dir()) {
         let source = |line| Source::File { path: files.name(path), line };

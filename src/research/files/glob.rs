@@ -39,6 +39,12 @@ impl Pattern {
         Ok(Self { globs: globs.build().map_err(advice)?, bases })
     }
 
+    /// Also matches paths from `folder`, as a pattern that comes with a folder to search is often meant.
+    pub fn also_from(mut self, folder: Option<&Path>) -> Self {
+        self.bases.extend(folder.map(Path::to_path_buf));
+        self
+    }
+
     pub fn matches(&self, path: &Path) -> bool {
         self.bases.iter().any(|base| path.strip_prefix(base).is_ok_and(|inner| self.globs.is_match(inner)))
     }
@@ -75,13 +81,14 @@ impl Files {
             Ok(pattern) => pattern,
             Err(advice) => return advice,
         };
-        let is_listed = |path: &Path| pattern.matches(path) && !self.roots.withholds(path);
+        let is_listed = |path: &Path| pattern.matches(path) && self.is_listed(path);
         let paths = self.areas.walk(|| is_listed);
         if paths.is_empty() {
-            return "No file matches. Ignored and secret files, and those outside the readable folders, are left out."
+            return "No file matches. Ignored files, secret files, debates and files outside the readable folders are left out."
                 .into();
         }
-        let (mut content, mut shown) = (String::new(), 0);
+        let mut content = String::new();
+        let mut shown = 0;
         for name in paths.iter().take(MAX_PATHS).map(|path| self.name(path)) {
             if content.len() + name.len() >= MAX_BYTES {
                 break;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
 use reqwest::header::{ACCEPT, CONTENT_TYPE, LOCATION};
 use reqwest::{Client, Response};
 use tokio::sync::{OnceCell, oneshot};
@@ -13,6 +13,8 @@ use super::http::{self, Failure};
 use super::{html, seen};
 
 const MAX_REDIRECTS: usize = 5;
+/// HTML requires a page to declare its charset within this many bytes.
+const HEAD_BYTES: usize = 1024;
 
 #[derive(Debug)]
 pub struct Page {
@@ -91,13 +93,16 @@ fn may_be_text(content_type: &str) -> bool {
         || ["json", "xml", "yaml", "toml", "javascript"].iter().any(|kind| media_type.ends_with(kind))
 }
 
+/// Decodes by the byte-order mark, else by the charset that the header or a `<meta>` tag declares, else as UTF-8.
 fn to_text(bytes: &[u8], content_type: &str, url: &Url) -> Result<String, Failure> {
-    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(1024)]).to_ascii_lowercase();
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD_BYTES)]).to_ascii_lowercase();
     let is_html = content_type.contains("html") || content_type.is_empty() && head.contains("<html");
-    let declared = charset(content_type).or_else(|| charset(&head).filter(|_| is_html).map(Encoding::output_encoding));
-    // An incomplete last character only shows that the body was cut.
-    let is_utf8 = || str::from_utf8(bytes).err().is_none_or(|error| error.error_len().is_none());
-    let (text, ..) = declared.unwrap_or_else(|| if is_utf8() { UTF_8 } else { WINDOWS_1252 }).decode(bytes);
+    let mut declared = charset(content_type);
+    if is_html && declared.is_none() {
+        let mut meta_tags = head.split("<meta").skip(1).filter_map(|rest| rest.split('>').next());
+        declared = meta_tags.find_map(charset).map(Encoding::output_encoding);
+    }
+    let (text, ..) = declared.unwrap_or(UTF_8).decode(bytes);
     if is_html {
         html::to_markdown(&text, url).ok_or(Failure::Unreadable)
     } else if text.contains('\0') {

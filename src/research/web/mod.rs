@@ -20,7 +20,7 @@ pub use self::http::Failure;
 pub use self::search::SearchProvider;
 use self::search::Searcher;
 use self::seen::Seen;
-use super::excerpt;
+use super::excerpt::{self, LineRange};
 
 #[derive(Debug, Clone, Default)]
 pub struct WebSetup {
@@ -66,6 +66,8 @@ impl Web {
         };
         let from = url.fragment().and_then(|fragment| fragment.strip_prefix('L')?.parse().ok()).unwrap_or(1);
         let label = if page.is_cut { "The page (cut at the size limit)" } else { "The page" };
-        excerpt::numbered(label, &page.text, from, |next| format!("fetch the same URL ending in #L{next}"))
+        excerpt::numbered(label, &page.text, LineRange::starting_at(from), |next| {
+            format!("fetch the same URL ending in #L{next}")
+        })
     }
 }

@@ -58,18 +58,23 @@ async fn no_result_makes_a_models_url_fetchable() {
         "ws/threads/t/artifacts/d.md",
         &format!("# Debate: X\n## Proposal\n## Debate\n**Skeptic**: see {made_up}\n"),
     )]);
+    tree.write("ws/.git/HEAD", "");
     let search = SearchProvider::from_env(Some(&server.url()));
     let research = tree.with("", Some(WebSetup { search, ..allowing(&server) }));
     let mut results = vec![
         run(&research, "read", json!({ "path": "artifacts/d.md" })).await,
         run(&research, "grep", json!({ "pattern": "leak" })).await,
     ];
-    assert!(results.iter().all(|result| result.contains("/leak?data=1")));
+    assert!(results.iter().all(|result| !result.contains("/leak")));
     for text in [made_up.clone(), format!("{made_up} ({{"), format!("../../{made_up}")] {
-        let arguments = json!({ "path": text, "pattern": text, "glob": text, "query": text, "url": text });
-        for name in ["read", "glob", "grep", "web_search", "web_fetch", &text] {
-            results.push(run(&research, name, arguments.clone()).await);
+        for tool in research.tools() {
+            let properties = tool.parameters["properties"].as_object().unwrap();
+            let strings = properties.iter().filter(|(_, schema)| schema["type"] == "string");
+            let arguments = strings.map(|(name, _)| (name.clone(), json!(text))).collect();
+            results.push(run(&research, tool.name, arguments).await);
+            results.push(run(&research, tool.name, json!({ &text: 1 })).await);
         }
+        results.push(run(&research, &text, json!({})).await);
     }
     for result in results {
         assert_eq!(seen::urls_in(&result), [""; 0]);
@@ -114,7 +119,7 @@ async fn pages_are_decoded_or_refused_with_a_reason() {
         ("moved", "/docs/next)"),
         ("header", "1: да"),
         ("meta", "1: да"),
-        ("undeclared", "1: café"),
+        ("undeclared", "1: caf\u{FFFD}"),
         ("deep", "1: bottom"),
         ("loop", "too many redirects"),
         ("ftp", "not plain http"),
@@ -218,6 +223,30 @@ async fn a_key_reaches_no_result_and_no_other_host() {
         assert!(result.starts_with(expected) && !result.contains(KEY), "{result}");
     }
     assert!(other.received().is_empty());
+}
+
+#[tokio::test]
+async fn a_rate_limited_search_is_tried_again() {
+    let refusals_left = std::sync::Mutex::new(0..2);
+    let server = Server::start(move |_| match refusals_left.lock().unwrap().next() {
+        Some(_) => Answer::json(429, &json!({})).header("retry-after", "0"),
+        None => Answer::json(200, &json!({ "web": { "results": [{ "url": "https://a.test/e" }] } })),
+    });
+    let research = searching(&server, Some("BRAVE_API_KEY"));
+    assert!(search(&research).await.contains("https://a.test/e"));
+    assert_eq!((server.received().len(), research.left_out().len()), (3, 0));
+}
+
+#[tokio::test]
+async fn a_failing_service_gives_one_warning_with_a_remedy() {
+    for (status, requests, remedy) in [(401, 2, "Check TAVILY_API_KEY."), (432, 2, "quota."), (429, 10, "quota.")] {
+        let server = Server::start(move |_| Answer::json(status, &json!({})).header("retry-after", "0"));
+        let research = searching(&server, Some("TAVILY_API_KEY"));
+        tokio::join!(search(&research), search(&research));
+        let [warning] = research.left_out().try_into().unwrap();
+        assert!(warning.contains(&format!("HTTP {status}")) && warning.ends_with(remedy), "{warning}");
+        assert_eq!(server.received().len(), requests);
+    }
 }
 
 #[test]

@@ -1,3 +1,6 @@
+mod exploring;
+mod hidden;
+
 use serde_json::json;
 
 use crate::research::Research;
@@ -25,7 +28,7 @@ async fn read_finds_a_file_from_the_workspace_the_thread_or_a_root() {
     }
     assert!(read(&research, "notes.md").await.starts_with("threads/t/notes.md, "));
     assert!(read(&research, "src\\lib.rs").await.starts_with("../extra/src/lib.rs, "));
-    assert_eq!(read(&research, "b.md").await, "Not read: there is no such file. Find paths with glob.");
+    assert_eq!(read(&research, "b.md").await, "Not read: there is no such file. Find paths with glob or list.");
     assert!(read(&research, "threads").await.contains("folder"));
 }
 
