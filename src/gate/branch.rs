@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::git::{Blobs, Git};
 use super::report::relative;
-use super::select::Touched;
+use super::select::PathSet;
 use crate::artifact::Document;
 use crate::engine::debate::Debate;
 use crate::error::{Error, Result};
@@ -15,7 +15,7 @@ use crate::workspace::text::decode;
 
 pub struct Branch {
     pub base: String,
-    pub touched: Touched,
+    pub touched: PathSet,
     /// The artifacts that the branch changed or deleted, as the base has them. `None` for a malformed one.
     pub earlier: BTreeMap<PathBuf, Option<Debate>>,
     /// Where each deleted debate lay, to know it again under a new name.

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::report::{File, Finding, Level, Rule};
-use super::upkeep::STILL_APPLIES;
+use super::report::{FilePath, Finding, Level, Rule};
+use super::update::STILL_APPLIES;
 use crate::artifact::Lines;
 use crate::engine::concern::{Act, Concern, ConcernId, Entry, Status};
 use crate::engine::debate::Debate;
@@ -33,7 +33,7 @@ impl Change {
     }
 
     /// What people changed is put before the reviewer. What the debaters did is in the summary.
-    pub fn finding(&self, file: &File, lines: &Lines<'_>) -> Option<Finding> {
+    pub fn finding(&self, file: &FilePath, lines: &Lines<'_>) -> Option<Finding> {
         let line = self.concern.map_or_else(|| lines.summary(), |id| lines.concern(id));
         let level = if self.fault.is_some() { Level::Error } else { Level::Note };
         self.by_hand.then(|| file.finding(line, level, Rule::Changed, self.text.as_str(), self.fault.unwrap_or("")))

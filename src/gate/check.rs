@@ -8,10 +8,10 @@ use clap::ValueEnum;
 
 use super::branch::Branch;
 use super::changes::{self, Change, with_standing};
-use super::place::{Place, Reach};
-use super::report::{File, Finding, Level, Report, Reviewed, Rule, Standing};
+use super::lookup::{Lookup, Scope};
+use super::report::{ArtifactReport, FilePath, Finding, Level, Report, Rule, StandingConcern};
 use super::rules::Rules;
-use super::select::{Selection, Touched};
+use super::select::{PathSet, Selection};
 use crate::artifact::{Document, Lines, Problem};
 use crate::engine::debate::Debate;
 use crate::engine::plan::FailOn;
@@ -69,39 +69,39 @@ struct Checker<'a> {
     fail_on: Option<FailOn>,
     branch: Option<Branch>,
     /// By workspace: one repository may hold several.
-    places: HashMap<PathBuf, Place>,
+    places: HashMap<PathBuf, Lookup>,
     findings: Vec<Finding>,
 }
 
 impl Checker<'_> {
-    fn artifact(&mut self, path: &Path) -> Result<Option<Reviewed>> {
+    fn artifact(&mut self, path: &Path) -> Result<Option<ArtifactReport>> {
         let root = self.workspace_of(path);
         self.open(&root)?;
         let Some(place) = self.places.get_mut(&root) else { return Ok(None) };
-        let file = File::new(&self.project.start, path);
+        let file = FilePath::new(&self.project.start, path);
         let read = read(place, path);
-        let mut reach_of = |touched: &Touched| match &read {
+        let mut reach_of = |touched: &PathSet| match &read {
             Ok(document) => place.reach(touched, path, &document.debate),
             Err(_) => place.guess_reach(touched, path),
         };
-        let named = if self.selection.names(path) { Reach::Whole } else { reach_of(&self.selection.sources) };
+        let named = if self.selection.names(path) { Scope::Whole } else { reach_of(&self.selection.sources) };
         let reach = self.branch.as_ref().map_or(named, |branch| named.min(reach_of(&branch.touched)));
         Ok(match (read, reach) {
-            (_, Reach::Nothing) => None,
+            (_, Scope::Nothing) => None,
             (Err(unreadable), _) => Some(unreadable.reviewed(file)),
-            (Ok(document), Reach::Quotes) => {
+            (Ok(document), Scope::Quotes) => {
                 let is_live = why_skipped(place, path, &document.debate).is_none();
                 let findings = is_live.then(|| Rules::new(place, &file, &document, &document.lines()).quotes());
-                findings.map(|findings| Reviewed {
+                findings.map(|findings| ArtifactReport {
                     title: document.debate.title.clone(),
-                    ..Reviewed::new(
+                    ..ArtifactReport::new(
                         file,
                         "Only its quotes were checked, since a file that it cites has changed",
                         findings,
                     )
                 })
             }
-            (Ok(document), Reach::Whole) => {
+            (Ok(document), Scope::Whole) => {
                 let changes =
                     self.branch.as_mut().map(|branch| compare(branch, &self.project.start, path, &document.debate));
                 Some(review(place, file, &document, changes.unwrap_or_default()))
@@ -120,7 +120,7 @@ impl Checker<'_> {
 
     fn open(&mut self, root: &Path) -> Result<()> {
         let Entry::Vacant(vacant) = self.places.entry(root.to_owned()) else { return Ok(()) };
-        let settings = File::new(&self.project.start, &root.join(SETTINGS_FILE));
+        let settings = FilePath::new(&self.project.start, &root.join(SETTINGS_FILE));
         let project = Project::open(root, self.project.options.clone())
             .map_err(|error| Error { message: error.message.replacen(SETTINGS_FILE, &settings.path, 1), ..error })?;
         let by_variable = project.settings.origins().iter().any(|(_, _, source)| source == "DEBATE_FAIL_ON");
@@ -139,7 +139,7 @@ impl Checker<'_> {
                 fail_on = earlier;
             }
         }
-        vacant.insert(Place::new(project, fail_on));
+        vacant.insert(Lookup::new(project, fail_on));
         Ok(())
     }
 
@@ -147,7 +147,7 @@ impl Checker<'_> {
         let Some(branch) = &self.branch else { return };
         let is_deleted = |path: &Path| self.selection.names(path) && path.symlink_metadata().is_err();
         for (path, debate) in branch.earlier.iter().filter(|(path, _)| is_deleted(path)) {
-            let file = File::new(&self.project.start, path);
+            let file = FilePath::new(&self.project.start, path);
             let (level, state) = match debate {
                 Some(debate) if debate.closed.is_some() => (Level::Note, ", which was closed".into()),
                 debate => (Level::Warning, debate.as_ref().map(with_standing).unwrap_or_default()),
@@ -180,7 +180,7 @@ enum Unreadable {
     Foreign,
 }
 
-fn read(place: &Place, path: &Path) -> Result<Document, Unreadable> {
+fn read(place: &Lookup, path: &Path) -> Result<Document, Unreadable> {
     let text = place.project.workspace.roots.with_file(path).read(path).map_err(|refusal| {
         let Error { message, hint, .. } = refusal.into();
         Unreadable::Damaged(vec![Problem { line: 1, message, hint }])
@@ -191,19 +191,19 @@ fn read(place: &Place, path: &Path) -> Result<Document, Unreadable> {
 }
 
 impl Unreadable {
-    fn reviewed(self, file: File) -> Reviewed {
+    fn reviewed(self, file: FilePath) -> ArtifactReport {
         let Unreadable::Damaged(problems) = self else {
-            return Reviewed::new(file, "Skipped, as it is not in the form of an artifact", Vec::new()).skipped();
+            return ArtifactReport::new(file, "Skipped, as it is not in the form of an artifact", Vec::new()).skipped();
         };
         let finding = |problem: &Problem| {
             file.finding(problem.line, Level::Error, Rule::Malformed, &problem.message, &problem.hint)
         };
         let findings = problems.iter().map(finding).collect();
-        Reviewed::new(file, "Malformed", findings)
+        ArtifactReport::new(file, "Malformed", findings)
     }
 }
 
-fn why_skipped(place: &Place, path: &Path, debate: &Debate) -> Option<String> {
+fn why_skipped(place: &Lookup, path: &Path, debate: &Debate) -> Option<String> {
     let inner = path.strip_prefix(&place.project.workspace.root).unwrap_or(path);
     let is_archived = debate.subject.origin == Origin::Holder
         && inner.iter().any(|folder| folder == "archive")
@@ -222,32 +222,32 @@ fn compare(branch: &mut Branch, start: &Path, path: &Path, now: &Debate) -> Vec<
         None => (Some("New in this branch".into()), None),
         Some((_, None)) => (Some("It was malformed at the base".into()), None),
         Some((from, before)) => {
-            ((from != path).then(|| format!("Moved from {}", File::new(start, &from).path)), before)
+            ((from != path).then(|| format!("Moved from {}", FilePath::new(start, &from).path)), before)
         }
     };
     opening.iter().map(|text| Change::plain(text)).chain(changes::between(before.as_ref(), now)).collect()
 }
 
-fn review(place: &mut Place, file: File, document: &Document, changes: Vec<Change>) -> Reviewed {
+fn review(place: &mut Lookup, file: FilePath, document: &Document, changes: Vec<Change>) -> ArtifactReport {
     let (debate, lines) = (&document.debate, document.lines());
     let mut findings: Vec<Finding> = changes.iter().filter_map(|change| change.finding(&file, &lines)).collect();
     let title = debate.title.clone();
     if let Some(why) = why_skipped(place, &file.absolute, debate) {
-        return Reviewed { title, changes, ..Reviewed::new(file, &why, findings).skipped() };
+        return ArtifactReport { title, changes, ..ArtifactReport::new(file, &why, findings).skipped() };
     }
     findings.extend(Rules::new(place, &file, document, &lines).all());
     if debate.subject.fingerprint.is_none() && debate.ledger.concerns.is_empty() {
-        return Reviewed { title, changes, ..Reviewed::new(file, "No ledger", findings) };
+        return ArtifactReport { title, changes, ..ArtifactReport::new(file, "No ledger", findings) };
     }
     let summary = format!("{}: {}", debate.outcome_label(), debate.outcome_detail());
     let (outcome, concerns) = (Some(debate.outcome_name()), standing(debate, &lines));
-    Reviewed { title, changes, outcome, concerns, ..Reviewed::new(file, &summary, findings) }
+    ArtifactReport { title, changes, outcome, concerns, ..ArtifactReport::new(file, &summary, findings) }
 }
 
-fn standing(debate: &Debate, lines: &Lines<'_>) -> Vec<Standing> {
+fn standing(debate: &Debate, lines: &Lines<'_>) -> Vec<StandingConcern> {
     let concerns = debate.ledger.ranked().into_iter().filter(|concern| concern.stands());
     concerns
-        .map(|concern| Standing {
+        .map(|concern| StandingConcern {
             id: concern.id,
             title: concern.title.clone(),
             severity: concern.severity(),

@@ -3,8 +3,8 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 
-use super::inert::{code, inert};
-use super::report::{File, Finding, Level, Report, Reviewed, Rule, State};
+use super::escape::{code, plain};
+use super::report::{ArtifactReport, FilePath, Finding, Level, Report, Rule, State};
 
 /// GitHub refuses more than 65,536 characters. No text has more characters than bytes.
 const MAX_BYTES: usize = 60_000;
@@ -21,7 +21,7 @@ pub fn body(report: &Report, marker: &str, files: Option<&Url>) -> String {
     let page = Page { files };
     let general = report.findings.iter().map(|finding| format!("{}: {}", code(&finding.file.path), advice(finding)));
     let general = list("For the reviewer", general.collect());
-    let mut artifacts: Vec<&Reviewed> = report.artifacts.iter().collect();
+    let mut artifacts: Vec<&ArtifactReport> = report.artifacts.iter().collect();
     artifacts.sort_by_key(|artifact| artifact.state);
     let lines = general.into_iter().chain(artifacts.into_iter().flat_map(|artifact| page.artifact(artifact)));
     for line in lines {
@@ -38,7 +38,7 @@ struct Page<'a> {
 }
 
 impl Page<'_> {
-    fn artifact(&self, artifact: &Reviewed) -> Vec<String> {
+    fn artifact(&self, artifact: &ArtifactReport) -> Vec<String> {
         let file = &artifact.file;
         let title = if artifact.title.is_empty() { "Debate" } else { artifact.title.as_str() };
         let state = match artifact.state {
@@ -47,18 +47,18 @@ impl Page<'_> {
             State::Skipped => "Skipped",
         };
         let mut lines = vec![
-            format!("\n### {}", inert(title)),
-            format!("\n**{state}.** {}", inert(artifact.summary.as_str())),
+            format!("\n### {}", plain(title)),
+            format!("\n**{state}.** {}", plain(artifact.summary.as_str())),
             format!("\n{}", self.link(&code(&file.in_repository()), file, None)),
         ];
         let concerns = artifact.concerns.iter().map(|concern| {
             let id = self.link(&concern.id.to_string(), file, Some(concern.line));
             let state = if concern.status == "addressed" { ", change to adopt" } else { "" };
-            format!("{id} ({}{state}) {}", concern.severity, inert(concern.title.as_str()))
+            format!("{id} ({}{state}) {}", concern.severity, plain(concern.title.as_str()))
         });
         lines.extend(list("Open concerns", concerns.collect()));
         let changes = artifact.changes.iter().map(|change| {
-            format!("{}{}", if change.by_hand { "**Edited:** " } else { "" }, inert(change.text.as_str()))
+            format!("{}{}", if change.by_hand { "**Edited:** " } else { "" }, plain(change.text.as_str()))
         });
         lines.extend(list("Changed in this branch", changes.collect()));
         let is_listed = |finding: &&Finding| match finding.level {
@@ -78,7 +78,7 @@ impl Page<'_> {
         lines
     }
 
-    fn link(&self, label: &str, file: &File, line: Option<usize>) -> String {
+    fn link(&self, label: &str, file: &FilePath, line: Option<usize>) -> String {
         let Some(files) = self.files else { return label.to_owned() };
         let place = line.map(|line| format!("?plain=1#L{line}")).unwrap_or_default();
         format!("[{label}]({files}/{}{place})", utf8_percent_encode(&file.in_repository(), ENCODED_IN_PATH))
@@ -86,7 +86,7 @@ impl Page<'_> {
 }
 
 fn advice(finding: &Finding) -> String {
-    format!("{}. {}", inert(finding.message.as_str().trim_end_matches('.')), inert(&finding.next)).trim_end().to_owned()
+    format!("{}. {}", plain(finding.message.as_str().trim_end_matches('.')), plain(&finding.next)).trim_end().to_owned()
 }
 
 fn list(heading: &str, items: Vec<String>) -> Vec<String> {

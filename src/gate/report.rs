@@ -16,15 +16,15 @@ pub struct Report {
     pub failed: usize,
     pub skipped: usize,
     pub base: Option<String>,
-    pub artifacts: Vec<Reviewed>,
+    pub artifacts: Vec<ArtifactReport>,
     /// About no artifact in the working tree: a deleted one, or the settings.
     pub findings: Vec<Finding>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Reviewed {
+pub struct ArtifactReport {
     #[serde(flatten)]
-    pub file: File,
+    pub file: FilePath,
     pub state: State,
     /// `None` where there is no ledger to work it out from.
     pub outcome: Option<String>,
@@ -32,7 +32,7 @@ pub struct Reviewed {
     /// The outcome in words, or why there is none.
     pub summary: Line,
     /// The concerns that stand, the most pressing first.
-    pub concerns: Vec<Standing>,
+    pub concerns: Vec<StandingConcern>,
     /// Against the base.
     pub changes: Vec<Change>,
     pub findings: Vec<Finding>,
@@ -47,7 +47,7 @@ pub enum State {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Standing {
+pub struct StandingConcern {
     pub id: ConcernId,
     pub title: Line,
     pub severity: Severity,
@@ -56,7 +56,7 @@ pub struct Standing {
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub struct File {
+pub struct FilePath {
     /// From the working directory.
     pub path: String,
     #[serde(skip)]
@@ -66,7 +66,7 @@ pub struct File {
 #[derive(Debug, Serialize)]
 pub struct Finding {
     #[serde(flatten)]
-    pub file: File,
+    pub file: FilePath,
     pub line: usize,
     pub level: Level,
     pub rule: Rule,
@@ -101,7 +101,7 @@ pub enum Rule {
 }
 
 impl Report {
-    pub(super) fn new(base: Option<String>, artifacts: Vec<Reviewed>, findings: Vec<Finding>) -> Self {
+    pub(super) fn new(base: Option<String>, artifacts: Vec<ArtifactReport>, findings: Vec<Finding>) -> Self {
         let count = |state| artifacts.iter().filter(|artifact| artifact.state == state).count();
         let (failed, skipped) = (count(State::Failed), count(State::Skipped));
         Self { passed: failed == 0, checked: artifacts.len() - skipped, failed, skipped, base, artifacts, findings }
@@ -128,9 +128,9 @@ impl Report {
     }
 }
 
-impl Reviewed {
+impl ArtifactReport {
     /// It has failed if any finding is an error.
-    pub(super) fn new(file: File, summary: &str, mut findings: Vec<Finding>) -> Self {
+    pub(super) fn new(file: FilePath, summary: &str, mut findings: Vec<Finding>) -> Self {
         findings.sort_by_key(|finding| (finding.level, finding.line));
         let failed = findings.iter().any(|finding| finding.level == Level::Error);
         Self {
@@ -150,7 +150,7 @@ impl Reviewed {
     }
 }
 
-impl File {
+impl FilePath {
     /// Both paths are absolute.
     pub fn new(start: &Path, path: &Path) -> Self {
         Self { path: relative(start, path), absolute: path.to_owned() }

@@ -12,15 +12,15 @@ use crate::workspace::roots::Roots;
 
 /// Some files, and every folder that holds one of them.
 #[derive(Default)]
-pub struct Touched(HashSet<PathBuf>);
+pub struct PathSet(HashSet<PathBuf>);
 
-impl Touched {
+impl PathSet {
     pub fn has(&self, path: &Path) -> bool {
         self.0.contains(path)
     }
 }
 
-impl FromIterator<PathBuf> for Touched {
+impl FromIterator<PathBuf> for PathSet {
     fn from_iter<I: IntoIterator<Item = PathBuf>>(files: I) -> Self {
         let mut all = HashSet::new();
         for file in files {
@@ -36,7 +36,7 @@ pub struct Selection {
     /// The files and folders that were named, or else the workspace.
     named: HashSet<PathBuf>,
     /// Named files that are no artifacts. Each stands for the debates that rest on it.
-    pub sources: Touched,
+    pub sources: PathSet,
 }
 
 impl Selection {

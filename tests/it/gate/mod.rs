@@ -8,7 +8,7 @@ mod comment;
 mod packaging;
 mod recheck;
 mod story;
-mod upkeep;
+mod update;
 
 use crate::support::sandbox::{Ran, Sandbox, THREAD_README};
 use crate::support::speakers::Speakers;

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::place::Place;
-use super::report::{File, Finding, Level, Rule};
+use super::lookup::Lookup;
+use super::report::{FilePath, Finding, Level, Rule};
 use crate::artifact::{Document, Lines};
 use crate::engine::concern::{Act, Concern, Entry, Phase, Severity, Status};
 use crate::engine::debate::Debate;
@@ -13,8 +13,8 @@ use crate::engine::subject::Origin;
 use crate::text::line::joined;
 
 pub struct Rules<'a> {
-    place: &'a mut Place,
-    file: &'a File,
+    place: &'a mut Lookup,
+    file: &'a FilePath,
     document: &'a Document,
     debate: &'a Debate,
     lines: &'a Lines<'a>,
@@ -22,7 +22,7 @@ pub struct Rules<'a> {
 }
 
 impl<'a> Rules<'a> {
-    pub fn new(place: &'a mut Place, file: &'a File, document: &'a Document, lines: &'a Lines<'a>) -> Self {
+    pub fn new(place: &'a mut Lookup, file: &'a FilePath, document: &'a Document, lines: &'a Lines<'a>) -> Self {
         Self { place, file, document, debate: &document.debate, lines, found: Vec::new() }
     }
 
@@ -169,7 +169,7 @@ impl<'a> Rules<'a> {
     /// An older debate that `--new` replaced should be closed, not mended.
     fn or_close(&mut self, next: String) -> String {
         let Some(newer) = self.place.newer_than(&self.file.absolute) else { return next };
-        let newer = File::new(newer.parent().unwrap_or(&newer), &newer).path;
+        let newer = FilePath::new(newer.parent().unwrap_or(&newer), &newer).path;
         format!("{next} If {newer} replaces this debate, run `debate close REASON {}` instead.", self.file.argument())
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::select::Touched;
+use super::select::PathSet;
 use crate::artifact;
 use crate::engine::debate::Debate;
 use crate::engine::evidence::{Evidence, Mark, Source};
@@ -18,7 +18,7 @@ use crate::workspace::Thread;
 use crate::workspace::brief::Brief;
 use crate::workspace::roots::Refusal;
 
-pub struct Place {
+pub struct Lookup {
     pub project: Project,
     pub fail_on: FailOn,
     /// By the thread's folder, or the proposal's file.
@@ -37,13 +37,13 @@ pub struct Proposal {
 
 /// How much of an artifact some changed files put in question.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reach {
+pub enum Scope {
     Nothing,
     Quotes,
     Whole,
 }
 
-impl Place {
+impl Lookup {
     pub fn new(project: Project, fail_on: FailOn) -> Self {
         Self { project, fail_on, proposals: HashMap::new(), newest: HashMap::new(), lost: HashMap::new() }
     }
@@ -92,11 +92,11 @@ impl Place {
         *self.lost.entry((path.clone(), evidence.quote.clone())).or_insert_with(look)
     }
 
-    pub fn reach(&mut self, touched: &Touched, path: &Path, debate: &Debate) -> Reach {
+    pub fn reach(&mut self, touched: &PathSet, path: &Path, debate: &Debate) -> Scope {
         let root = self.project.workspace.root.clone();
         let is_touched = |source: &String| touched.has(&joined(&root, source));
         if touched.has(path) || debate.subject.sources.iter().any(is_touched) {
-            return Reach::Whole;
+            return Scope::Whole;
         }
         // A thread may have gained a decision, or have been renamed, since its sources were recorded.
         let in_thread = self.thread_debated(path, debate).is_some_and(|thread| touched.has(&thread.dir));
@@ -105,17 +105,17 @@ impl Place {
                 || debate.subject.fingerprint.as_ref().is_some_and(|debated| *debated != proposal.fingerprint)
         };
         if in_thread && self.proposal(path, debate).as_ref().as_ref().map_or(true, changed) {
-            return Reach::Whole;
+            return Scope::Whole;
         }
         let cites = |evidence: &Evidence| matches!(&evidence.source, Source::File { path, .. } if is_touched(path));
-        if debate.evidence().any(cites) { Reach::Quotes } else { Reach::Nothing }
+        if debate.evidence().any(cites) { Scope::Quotes } else { Scope::Nothing }
     }
 
     /// For an artifact that cannot say what its sources are.
-    pub fn guess_reach(&self, touched: &Touched, path: &Path) -> Reach {
+    pub fn guess_reach(&self, touched: &PathSet, path: &Path) -> Scope {
         let beside = path.with_extension("").with_extension("md");
         let proposal = self.holder(path).map_or(beside, |thread| thread.readme);
-        if touched.has(path) || touched.has(&proposal) { Reach::Whole } else { Reach::Nothing }
+        if touched.has(path) || touched.has(&proposal) { Scope::Whole } else { Scope::Nothing }
     }
 
     fn thread_debated(&self, path: &Path, debate: &Debate) -> Option<Thread> {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::report::File;
+use super::report::FilePath;
 use crate::artifact::{self, ArtifactFile, Document};
 use crate::engine::debate::Debate;
 use crate::engine::subject::Origin;
@@ -38,7 +38,10 @@ pub fn refresh(
     if !before.has_closing_comment() && before.summary_text().is_empty() && before.debate.ledger.concerns.is_empty() {
         return Err(Error::input(
             format!("{} has no ledger to work a summary out from", file.shown()),
-            format!("Run `debate 1 --continue {}` to give it one.", File::new(&project.start, file.path()).argument()),
+            format!(
+                "Run `debate 1 --continue {}` to give it one.",
+                FilePath::new(&project.start, file.path()).argument()
+            ),
         ));
     }
     let (document, waived) = file.edit(|debate| {
@@ -93,7 +96,7 @@ pub fn only_open(project: &Project, file: &ArtifactFile, usage: &str) -> Result<
     let paths = project.holder(file.path())?.map(|thread| artifact::in_thread(&thread)).unwrap_or_default();
     let is_open = |path: &Path| project.artifact(path).require().is_ok_and(|document| document.debate.closed.is_none());
     let open: Vec<String> =
-        paths.iter().filter(|path| is_open(path)).map(|path| File::new(&project.start, path).path).collect();
+        paths.iter().filter(|path| is_open(path)).map(|path| FilePath::new(&project.start, path).path).collect();
     match open.len() {
         0 | 1 => Ok(()),
         count => Err(Error::input(

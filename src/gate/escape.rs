@@ -8,7 +8,7 @@ use crate::text::line::Line;
 const MAX_CHARS: usize = 400;
 
 /// For the middle of a line. Code spans in `text` stay code.
-pub fn inert(text: &str) -> String {
+pub fn plain(text: &str) -> String {
     let line = Line::new(text);
     let text = line.as_str();
     let cut = text.char_indices().nth(MAX_CHARS).map(|(at, _)| at);
@@ -69,13 +69,13 @@ mod tests {
     #[test]
     fn ordinary_words_stay_as_they_are() {
         let text = "C1 (blocker) isn't met: a read-only `send_all()` drops 2.5% of \"receipts\".";
-        assert_eq!(inert(text), text);
+        assert_eq!(plain(text), text);
     }
 
     #[test]
     fn references_become_code() {
         assert_eq!(
-            inert("Ask @ops (#12, GH-3, a/b#4), see www.x.org, 1a2b3c4 or :octocat:"),
+            plain("Ask @ops (#12, GH-3, a/b#4), see www.x.org, 1a2b3c4 or :octocat:"),
             "Ask `@ops` (`#12`, `GH-3`, `a/b#4`), see `www.x.org`, `1a2b3c4` or `:octocat`:"
         );
     }
@@ -89,7 +89,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(7);
         for _ in 0..5_000 {
             let text: String = (0..random.usize(1..12)).map(|_| pieces[random.usize(..pieces.len())]).collect();
-            let markdown = format!("Said {} end", inert(&text));
+            let markdown = format!("Said {} end", plain(&text));
             for event in Parser::new_ext(&markdown, Options::all()) {
                 match event {
                     Event::Text(bare) => {
