@@ -11,17 +11,22 @@ use crate::engine::debate::Debate;
 use crate::error::{Error, Result};
 use crate::text::line::Line;
 use crate::workspace::debate_file::{is_debate, is_markdown};
+use crate::workspace::roots::Roots;
 use crate::workspace::text::decode;
 
 pub struct Branch {
+    /// As the user named it.
     pub base: String,
-    pub touched: PathSet,
+    /// Added, edited and deleted files, whether or not that is committed.
+    pub changed: PathSet,
     /// The artifacts that the branch changed or deleted, as the base has them. `None` for a malformed one.
-    pub earlier: BTreeMap<PathBuf, Option<Debate>>,
-    /// Where each deleted debate lay, to know it again under a new name.
-    departed: HashMap<Identity, Vec<PathBuf>>,
-    top: PathBuf,
-    ids: HashMap<PathBuf, Option<String>>,
+    pub debates_at_base: BTreeMap<PathBuf, Option<Debate>>,
+    /// The old paths of the deleted debates, to recognise one that was only moved.
+    deleted: HashMap<Identity, Vec<PathBuf>>,
+    /// For each changed file, the id of its content at the base. `None` if it was not a file there.
+    blob_ids: BTreeMap<PathBuf, Option<String>>,
+    merge_base: String,
+    git: Git,
     blobs: Blobs,
 }
 
@@ -35,46 +40,68 @@ fn identity(debate: &Debate) -> Identity {
 impl Branch {
     pub fn against(folder: &Path, base: &str) -> Result<Self> {
         let git = Git::around(folder)?;
-        let differences = git.differences(&git.fork_point(base)?)?;
+        let merge_base = git.fork_point(base)?;
+        let differences = git.differences(&merge_base)?;
         let paths: Vec<PathBuf> = differences.iter().map(|difference| difference.path.clone()).collect();
         let mut branch = Self {
             base: base.to_owned(),
-            touched: paths.iter().cloned().collect(),
-            earlier: BTreeMap::new(),
-            departed: HashMap::new(),
-            ids: differences.into_iter().map(|difference| (difference.path, difference.blob)).collect(),
+            changed: paths.iter().cloned().collect(),
+            debates_at_base: BTreeMap::new(),
+            deleted: HashMap::new(),
+            blob_ids: differences.into_iter().map(|difference| (difference.path, difference.blob)).collect(),
+            merge_base,
             blobs: git.blobs()?,
-            top: git.top,
+            git,
         };
         for path in paths.into_iter().filter(|path| is_markdown(path)) {
-            let text = branch.text_before(&path)?;
-            let Some(text) = text.filter(|text| is_debate(&path, text)) else { continue };
+            let Some(text) = branch.text_before(&path)?.filter(|text| is_debate(&path, text)) else { continue };
             let debate = Document::parse(text).ok().map(|document| document.debate);
-            if let Some(debate) = debate.as_ref().filter(|_| path.symlink_metadata().is_err()) {
-                branch.departed.entry(identity(debate)).or_default().push(path.clone());
+            if let Some(debate) = &debate
+                && path.symlink_metadata().is_err()
+            {
+                branch.deleted.entry(identity(debate)).or_default().push(path.clone());
             }
-            branch.earlier.insert(path, debate);
+            branch.debates_at_base.insert(path, debate);
         }
         Ok(branch)
     }
 
-    /// What a file that the branch touched held at the base. `None` if it was not there, or not text.
+    /// The top folder of the repository.
+    pub fn top(&self) -> &Path {
+        &self.git.top
+    }
+
+    /// What a changed file held at the base. `None` if it was not there, or was not text.
     pub fn text_before(&mut self, path: &Path) -> Result<Option<String>> {
-        let Some(Some(id)) = self.ids.get(path) else { return Ok(None) };
+        let Some(Some(id)) = self.blob_ids.get(path) else { return Ok(None) };
         let bytes = self.blobs.read(id).map_err(|_| {
             Error::input(
-                format!("this clone lacks {} as it is in {}", relative(&self.top, path), self.base),
+                format!("this clone lacks {} as it is in {}", relative(&self.git.top, path), self.base),
                 format!("In a partial clone, `git diff {}...` fetches it. Or clone with no --filter.", self.base),
             )
         })?;
         Ok(bytes.and_then(|bytes| decode(&bytes).ok()).map(|decoded| decoded.text))
     }
 
-    /// The artifact at `path` as the base has it, and where it lay there. It then no longer counts as deleted.
-    pub fn take_earlier(&mut self, path: &Path, now: &Debate) -> Option<(PathBuf, Option<Debate>)> {
-        self.earlier.remove_entry(path).or_else(|| {
-            let moved = self.departed.get_mut(&identity(now))?.pop()?;
-            self.earlier.remove_entry(&moved)
+    /// What any file held at the base, whether or not the branch changed it or the file that it links to.
+    pub fn text_at_base(&mut self, roots: &Roots, path: &Path) -> Result<Option<String>> {
+        let target = roots.resolve(path).unwrap_or_else(|_| path.to_owned());
+        match [path, &target].into_iter().find(|path| self.changed.contains(path)) {
+            Some(changed) => self.text_before(changed),
+            None => Ok(roots.read(path).ok().map(|file| file.text)),
+        }
+    }
+
+    pub fn had_folder(&self, path: &Path) -> bool {
+        let object = format!("{}:{}", self.merge_base, relative(&self.git.top, path));
+        self.git.ask(&["rev-parse", "--verify", "--quiet", &object]).is_some()
+    }
+
+    /// The path and content at the base of the artifact that is now at `path`. It then no longer counts as deleted.
+    pub fn take_debate_at_base(&mut self, path: &Path, now: &Debate) -> Option<(PathBuf, Option<Debate>)> {
+        self.debates_at_base.remove_entry(path).or_else(|| {
+            let old_path = self.deleted.get_mut(&identity(now))?.pop()?;
+            self.debates_at_base.remove_entry(&old_path)
         })
     }
 }

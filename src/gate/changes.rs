@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::pairing::{Pairing, plain_title};
 use super::report::{FilePath, Finding, Level, Rule};
 use super::update::STILL_APPLIES;
 use crate::artifact::Lines;
@@ -14,29 +15,37 @@ pub struct Change {
     pub concern: Option<ConcernId>,
     pub text: Line,
     pub by_hand: bool,
-    /// The next step, for a change that fails the check.
+    /// Set for a change that fails the check: how to put it right.
     #[serde(skip)]
-    fault: Option<&'static str>,
+    remedy: Option<String>,
 }
 
 impl Change {
-    pub fn plain(text: &str) -> Self {
-        Self { concern: None, text: Line::new(text), by_hand: false, fault: None }
+    /// A change that the program or a model made.
+    pub fn routine(text: &str) -> Self {
+        Self { concern: None, text: Line::new(text), by_hand: false, remedy: None }
     }
 
-    fn by_hand(text: &str) -> Self {
-        Self { by_hand: true, ..Self::plain(text) }
+    pub fn by_hand(text: &str) -> Self {
+        Self { by_hand: true, ..Self::routine(text) }
     }
 
-    fn faulty(text: &str, next: &'static str) -> Self {
-        Self { fault: Some(next), ..Self::by_hand(text) }
+    fn forbidden(text: &str, remedy: &str) -> Self {
+        Self { remedy: Some(remedy.to_owned()), ..Self::by_hand(text) }
     }
 
-    /// What people changed is put before the reviewer. What the debaters did is in the summary.
+    fn about(self, concern: ConcernId) -> Self {
+        Self { concern: Some(concern), ..self }
+    }
+
+    /// Only a person's change is a finding. What the models did is in the summary.
     pub fn finding(&self, file: &FilePath, lines: &Lines<'_>) -> Option<Finding> {
+        if !self.by_hand {
+            return None;
+        }
         let line = self.concern.map_or_else(|| lines.summary(), |id| lines.concern(id));
-        let level = if self.fault.is_some() { Level::Error } else { Level::Note };
-        self.by_hand.then(|| file.finding(line, level, Rule::Changed, self.text.as_str(), self.fault.unwrap_or("")))
+        let level = if self.remedy.is_some() { Level::Error } else { Level::Note };
+        Some(file.finding(line, level, Rule::Changed, self.text.as_str(), self.remedy.as_deref().unwrap_or_default()))
     }
 }
 
@@ -44,24 +53,17 @@ impl Change {
 pub fn between(before: Option<&Debate>, now: &Debate) -> Vec<Change> {
     let mut changes = Vec::new();
     if let Some(before) = before {
-        changes.extend(overall(before, now));
-        for lost in before.ledger.concerns.iter().filter(|concern| now.ledger.get(concern.id).is_none()) {
-            let text = format!("{} ({}) is missing from the ledger: {}", lost.id, lost.severity(), lost.title);
-            let next = "Restore it from the base. To set a concern aside, write `accepted: REASON` on its Status line.";
-            changes.push(Change { concern: Some(lost.id), ..Change::faulty(&text, next) });
-        }
-    }
-    for concern in &now.ledger.concerns {
-        let found = match before.and_then(|before| before.ledger.get(concern.id)) {
-            Some(earlier) => altered(earlier, concern),
-            None => added(concern, before.is_some()),
-        };
-        changes.extend(found.into_iter().map(|change| Change { concern: Some(concern.id), ..change }));
+        changes.extend(to_the_whole(before, now));
+        changes.extend(to_the_ledger(before, now));
+    } else {
+        changes.extend(now.ledger.concerns.iter().flat_map(hand_edits_in_a_new_debate));
     }
     let is_new = |note: &&Line| before.is_none_or(|before| !before.log.notes.contains(note));
     let waivers = now.log.notes.iter().filter(|note| note.as_str().starts_with(STILL_APPLIES)).filter(is_new);
     changes.extend(waivers.map(|note| Change::by_hand(note.as_str())));
-    if let Some(reason) = now.closed.as_ref().filter(|_| before.is_none_or(|before| before.closed.is_none())) {
+    if let Some(reason) = &now.closed
+        && before.is_none_or(|before| before.closed.is_none())
+    {
         changes.push(Change::by_hand(&format!("The debate was closed{}: {reason}", with_standing(now))));
     }
     changes
@@ -70,77 +72,122 @@ pub fn between(before: Option<&Debate>, now: &Debate) -> Vec<Change> {
 /// ", with C1 (blocker) standing", or nothing.
 pub fn with_standing(debate: &Debate) -> String {
     let standing = debate.ledger.ranked().into_iter().filter(|concern| concern.stands());
-    let names = joined(standing.map(|concern| format!("{} ({})", concern.id, concern.severity())));
+    let names = joined(standing.map(name));
     if names.is_empty() { names } else { format!(", with {names} standing") }
 }
 
-fn overall(before: &Debate, now: &Debate) -> Vec<Change> {
+/// "C1 (blocker)".
+pub fn name(concern: &Concern) -> String {
+    format!("{} ({})", concern.id, concern.severity())
+}
+
+fn to_the_whole(before: &Debate, now: &Debate) -> Vec<Change> {
     let mut changes = Vec::new();
-    let (was, is) = (before.outcome_label(), now.outcome_label());
-    if was != is {
-        changes.push(Change::plain(&format!("The outcome went from {was} to {is}")));
+    if before.outcome_label() != now.outcome_label() {
+        let text = format!("The outcome went from {} to {}", before.outcome_label(), now.outcome_label());
+        changes.push(Change::routine(&text));
     }
-    if let Some(more @ 1..) = now.progress.rounds.checked_sub(before.progress.rounds) {
-        changes.push(Change::plain(&format!("{} added", counted(more as usize, "round"))));
+    if let Some(added @ 1..) = now.progress.rounds.checked_sub(before.progress.rounds) {
+        changes.push(Change::routine(&format!("{} added", counted(added as usize, "round"))));
     }
-    match (&before.subject.fingerprint, &now.subject.fingerprint) {
-        (Some(_), None) => changes.push(Change::faulty(
+    if before.subject.fingerprint.is_some() && now.subject.fingerprint.is_none() {
+        changes.push(Change::forbidden(
             "The record of which text was debated is gone",
             "Restore the closing comment from the base.",
-        )),
-        (Some(was), Some(is)) if was != is => changes.push(Change::plain("It now covers a revised proposal")),
-        _ => {}
+        ));
+    } else if before.subject.has_changed_to(&now.subject) {
+        changes.push(Change::routine("It now covers a revised proposal"));
     }
     changes
 }
 
-fn altered(before: &Concern, now: &Concern) -> Vec<Change> {
+fn to_the_ledger(before: &Debate, now: &Debate) -> Vec<Change> {
+    let Pairing { earlier, lost } = Pairing::of(&before.ledger, &now.ledger);
+    let mut changes: Vec<Change> = lost.into_iter().map(|concern| missing(concern, now)).collect();
+    for concern in &now.ledger.concerns {
+        let found = match earlier.get(&concern.id) {
+            Some(earlier) => to_one_concern(earlier, concern),
+            None => raised(concern).into_iter().chain(since_entry(concern, 1)).collect(),
+        };
+        changes.extend(found.into_iter().map(|change| change.about(concern.id)));
+    }
+    changes
+}
+
+fn missing(lost: &Concern, now: &Debate) -> Change {
+    let text = format!("{} is missing from the ledger: {}", name(lost), lost.title);
+    let change = if now.ledger.get(lost.id).is_some() {
+        let remedy = format!(
+            "Copy it back from the base, and take the id off the other {}'s title so that it gets a new one. \
+             If you only reworded the title, restore it.",
+            lost.id
+        );
+        Change::forbidden(&format!("{text}. That concern of the base is gone, and another has its id"), &remedy)
+    } else {
+        let remedy = "Restore it from the base. To set a concern aside, write `accepted: REASON` on its Status line.";
+        Change::forbidden(&text, remedy)
+    };
+    change.about(lost.id)
+}
+
+fn to_one_concern(before: &Concern, now: &Concern) -> Vec<Change> {
     let is_new = |entry: &&Entry| !before.history.contains(entry);
     let mut changes = Vec::new();
+    if before.id != now.id {
+        changes.push(Change::by_hand(&format!("{} was renumbered, and is now {}", before.id, now.id)));
+    }
+    if plain_title(before) != plain_title(now) {
+        changes.push(Change::by_hand(&format!("{} was retitled by hand. It was: {}", now.id, before.title)));
+    }
     if before.status() != now.status() {
-        let what = format!("{} ({}) went from {} to {}", now.id, now.severity(), before.status(), now.status());
-        changes.push(caused(&what, now.ruling().filter(is_new), now.status() != Status::Open));
+        let what = format!("{} went from {} to {}", name(now), before.status(), now.status());
+        changes.push(explained(&what, now.ruling().filter(is_new), now.status() != Status::Open));
     }
     if before.severity() != now.severity() {
         let grading = now.history.iter().rfind(|entry| entry.severity.is_some()).filter(is_new);
         let grading = grading.filter(|entry| entry.act != Act::Raised || !entry.reason.is_empty());
         let what = format!("{} went from {} to {}", now.id, before.severity(), now.severity());
-        changes.push(caused(&what, grading, now.severity() > before.severity()));
+        changes.push(explained(&what, grading, now.severity() > before.severity()));
     }
     changes
 }
 
-/// With no `cause`, the history was rewritten and not added to.
-fn caused(what: &str, cause: Option<&Entry>, eases: bool) -> Change {
+/// `cause` is the new history entry behind the change. If there is none, someone rewrote the old entries.
+fn explained(what: &str, cause: Option<&Entry>, eases_the_check: bool) -> Change {
     let Some(entry) = cause else {
-        return match eases {
-            true => Change::faulty(
-                &format!("{what} by hand, with no reason"),
-                "Restore its history from the base, then give a reason on its Status or Severity line.",
-            ),
-            false => Change::by_hand(&format!("{what} by hand")),
-        };
+        if eases_the_check {
+            let remedy = "Restore its history from the base, then give a reason on its Status or Severity line.";
+            return Change::forbidden(&format!("{what} by hand, with no reason"), remedy);
+        }
+        return Change::by_hand(&format!("{what} by hand"));
     };
     let reason = if entry.reason.is_empty() { String::new() } else { format!(": {}", entry.reason) };
-    match entry.by_person() {
-        true => Change::by_hand(&format!("{what} by hand{reason}")),
-        false => Change::plain(&format!("{what}, by {}{reason}", entry.actor.in_sentence())),
+    if entry.by_person() {
+        Change::by_hand(&format!("{what} by hand{reason}"))
+    } else {
+        Change::routine(&format!("{what}, by {}{reason}", entry.actor.in_sentence()))
     }
 }
 
-/// In a debate that is new as a whole, only what people did is news.
-fn added(concern: &Concern, debate_is_known: bool) -> Vec<Change> {
-    let Some(first) = concern.history.first() else { return Vec::new() };
+fn raised(concern: &Concern) -> Option<Change> {
+    let first = concern.history.first()?;
     let name = format!("{} ({})", concern.id, first.severity.unwrap_or(concern.severity()));
-    let raised = match first.by_person() {
-        true => Change::by_hand(&format!("{name} was added by hand: {}", concern.title)),
-        false => Change::plain(&format!("{name} was raised by {}: {}", first.actor.in_sentence(), concern.title)),
-    };
-    let kept = match debate_is_known {
-        true => 1,
-        false => concern.history.iter().position(Entry::by_person).unwrap_or(concern.history.len()).max(1),
-    };
-    let before_edits = Concern { history: concern.history[..kept].to_vec(), ..concern.clone() };
-    let all = std::iter::once(raised).chain(altered(&before_edits, concern));
-    all.filter(|change| debate_is_known || change.by_hand).collect()
+    Some(if first.by_person() {
+        Change::by_hand(&format!("{name} was added by hand: {}", concern.title))
+    } else {
+        Change::routine(&format!("{name} was raised by {}: {}", first.actor.in_sentence(), concern.title))
+    })
+}
+
+/// What happened to the concern after the first `count` entries of its history.
+fn since_entry(concern: &Concern, count: usize) -> Vec<Change> {
+    let history = concern.history.iter().take(count).cloned().collect();
+    to_one_concern(&Concern { history, ..concern.clone() }, concern)
+}
+
+/// When the whole debate is new, listing all that the models did would only repeat it.
+fn hand_edits_in_a_new_debate(concern: &Concern) -> Vec<Change> {
+    let first_edit = concern.history.iter().position(Entry::by_person).unwrap_or(concern.history.len());
+    let changes = raised(concern).into_iter().chain(since_entry(concern, first_edit.max(1)));
+    changes.filter(|change| change.by_hand).map(|change| change.about(concern.id)).collect()
 }

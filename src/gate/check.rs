@@ -4,34 +4,33 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
-
 use super::branch::Branch;
 use super::changes::{self, Change, with_standing};
 use super::lookup::{Lookup, Scope};
-use super::report::{ArtifactReport, FilePath, Finding, Level, Report, Rule, StandingConcern};
-use super::rules::Rules;
+use super::one_artifact::{self, Unreadable};
+use super::report::{ArtifactReport, FilePath, Finding, Level, Report, Rule};
 use super::select::{PathSet, Selection};
-use crate::artifact::{Document, Lines, Problem};
+use super::threshold::{self, WORKSPACE_FILE};
 use crate::engine::debate::Debate;
 use crate::engine::plan::FailOn;
-use crate::engine::subject::Origin;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::project::Project;
-use crate::workspace::debate_file::is_debate;
 use crate::workspace::{ThreadChoice, Workspace};
-
-const SETTINGS_FILE: &str = "debate.toml";
 
 #[derive(Debug, Clone, Default)]
 pub struct Request {
-    /// Artifacts, folders, or files that debates rest on. Empty for the whole workspace.
+    /// Artifacts, proposals, folders, or files that debates cite. Empty for the whole workspace.
     pub paths: Vec<PathBuf>,
     pub thread: Option<String>,
+    /// With a base, only what the branch changed since it left that ref is checked.
     pub base: Option<String>,
+    /// Overrides the settings.
     pub fail_on: Option<FailOn>,
 }
 
+/// Checks the debates that `request` selects. It calls no model, writes nothing and prints nothing.
+///
+/// A failed check is a report whose `passed` is false. An error means that the check could not be made.
 pub fn check(project: &Project, request: &Request) -> Result<Report> {
     let mut paths = request.paths.clone();
     if request.thread.is_some()
@@ -41,25 +40,21 @@ pub fn check(project: &Project, request: &Request) -> Result<Report> {
     }
     let mut selection = Selection::new(project, &paths)?;
     let branch = request.base.as_deref().map(|base| Branch::against(&project.workspace.root, base)).transpose()?;
-    // What was an artifact at the base is one still, whatever has been cut out of it.
-    let kept = branch.iter().flat_map(|branch| branch.earlier.keys());
-    let kept: Vec<PathBuf> =
-        kept.filter(|path| selection.names(path) && path.symlink_metadata().is_ok()).cloned().collect();
-    selection.artifacts.extend(kept);
-    let mut checker = Checker {
-        project,
-        selection: &selection,
-        fail_on: request.fail_on,
-        branch,
-        places: HashMap::new(),
-        findings: Vec::new(),
-    };
-    checker.open(&project.workspace.root)?;
+    // A file that was an artifact at the base is still checked as one, whatever has been cut out of it.
+    for path in branch.iter().flat_map(|branch| branch.debates_at_base.keys()) {
+        if selection.includes(path) && exists(path) {
+            selection.artifacts.insert(path.clone());
+        }
+    }
+    let findings = selection.warning.take().into_iter().collect();
+    let mut checker =
+        Checker { project, selection: &selection, fail_on: request.fail_on, branch, lookups: HashMap::new(), findings };
+    checker.open_workspace(&project.workspace.root)?;
     let mut artifacts = Vec::new();
     for path in &selection.artifacts {
-        artifacts.extend(checker.artifact(path)?);
+        artifacts.extend(checker.check_artifact(path)?);
     }
-    checker.deleted();
+    checker.report_deleted_debates();
     Ok(Report::new(request.base.clone(), artifacts, checker.findings))
 }
 
@@ -68,191 +63,120 @@ struct Checker<'a> {
     selection: &'a Selection,
     fail_on: Option<FailOn>,
     branch: Option<Branch>,
-    /// By workspace: one repository may hold several.
-    places: HashMap<PathBuf, Lookup>,
+    /// By the root of each workspace, since one repository may hold several.
+    lookups: HashMap<PathBuf, Lookup>,
     findings: Vec<Finding>,
 }
 
 impl Checker<'_> {
-    fn artifact(&mut self, path: &Path) -> Result<Option<ArtifactReport>> {
+    /// `None` if neither the named paths nor the branch affect this artifact.
+    fn check_artifact(&mut self, path: &Path) -> Result<Option<ArtifactReport>> {
         let root = self.workspace_of(path);
-        self.open(&root)?;
-        let Some(place) = self.places.get_mut(&root) else { return Ok(None) };
-        let file = FilePath::new(&self.project.start, path);
-        let read = read(place, path);
-        let mut reach_of = |touched: &PathSet| match &read {
-            Ok(document) => place.reach(touched, path, &document.debate),
-            Err(_) => place.guess_reach(touched, path),
+        self.open_workspace(&root)?;
+        let Some(lookup) = self.lookups.get_mut(&root) else { return Ok(None) };
+        let document = one_artifact::read(lookup, path);
+
+        let mut scope_for = |changed: &PathSet| match &document {
+            Ok(document) => lookup.scope(changed, path, &document.debate),
+            Err(_) => lookup.scope_of_unreadable(changed, path),
         };
-        let named = if self.selection.names(path) { Scope::Whole } else { reach_of(&self.selection.sources) };
-        let reach = self.branch.as_ref().map_or(named, |branch| named.min(reach_of(&branch.touched)));
-        Ok(match (read, reach) {
+        let mut scope = if self.selection.includes(path) { Scope::All } else { scope_for(&self.selection.sources) };
+        if let Some(branch) = &self.branch {
+            scope = scope.min(scope_for(&branch.changed));
+        }
+
+        let file = FilePath::new(&self.project.start, path);
+        Ok(match (document, scope) {
             (_, Scope::Nothing) => None,
-            (Err(unreadable), _) => Some(unreadable.reviewed(file)),
-            (Ok(document), Scope::Quotes) => {
-                let is_live = why_skipped(place, path, &document.debate).is_none();
-                let findings = is_live.then(|| Rules::new(place, &file, &document, &document.lines()).quotes());
-                findings.map(|findings| ArtifactReport {
-                    title: document.debate.title.clone(),
-                    ..ArtifactReport::new(
-                        file,
-                        "Only its quotes were checked, since a file that it cites has changed",
-                        findings,
-                    )
-                })
-            }
-            (Ok(document), Scope::Whole) => {
-                let changes =
-                    self.branch.as_mut().map(|branch| compare(branch, &self.project.start, path, &document.debate));
-                Some(review(place, file, &document, changes.unwrap_or_default()))
+            (Err(unreadable), _) => Some(Unreadable::report(unreadable, file)),
+            (Ok(document), Scope::Quotes) => one_artifact::check_quotes(lookup, file, &document),
+            (Ok(document), Scope::All) => {
+                let changes = match &mut self.branch {
+                    Some(branch) => changes_in_branch(branch, lookup, path, &document.debate),
+                    None => Vec::new(),
+                };
+                Some(one_artifact::check(lookup, file, &document, changes))
             }
         })
     }
 
-    /// The workspace that `debate` would find from the artifact's own folder.
+    /// The root of the workspace that `debate` would find from the artifact's own folder.
     fn workspace_of(&self, path: &Path) -> PathBuf {
         let ours = &self.project.workspace;
-        let is_ours = ours.holder(path).is_ok_and(|thread| thread.is_some());
-        let found = path.parent().filter(|_| !is_ours).and_then(|folder| Workspace::find(folder, &[]).ok());
-        let is_marked = |root: &PathBuf| root.join("threads").is_dir() || root.join(".git").exists();
-        found.map(|workspace| workspace.root).filter(is_marked).unwrap_or_else(|| ours.root.clone())
+        if ours.holder(path).is_ok_and(|thread| thread.is_some()) {
+            return ours.root.clone();
+        }
+        match path.parent().and_then(|folder| Workspace::find(folder, &[]).ok()) {
+            Some(Workspace { root, .. }) if root.join("threads").is_dir() || root.join(".git").exists() => root,
+            _ => ours.root.clone(),
+        }
     }
 
-    fn open(&mut self, root: &Path) -> Result<()> {
-        let Entry::Vacant(vacant) = self.places.entry(root.to_owned()) else { return Ok(()) };
-        let settings = FilePath::new(&self.project.start, &root.join(SETTINGS_FILE));
-        let project = Project::open(root, self.project.options.clone())
-            .map_err(|error| Error { message: error.message.replacen(SETTINGS_FILE, &settings.path, 1), ..error })?;
-        let by_variable = project.settings.origins().iter().any(|(_, _, source)| source == "DEBATE_FAIL_ON");
-        let mut fail_on = self.fail_on.or(project.settings.fail_on).unwrap_or_default();
-        // A branch may raise the bar for itself, but it lowers it only for the branches that come after.
-        if let Some(branch) = self.branch.as_mut().filter(|branch| branch.touched.has(&settings.absolute))
-            && self.fail_on.is_none()
-            && !by_variable
-        {
-            let earlier =
-                branch.text_before(&settings.absolute)?.and_then(|text| threshold_in(&text)).unwrap_or_default();
-            if strictness(earlier) > strictness(fail_on) {
-                let message = format!("this branch eases fail_on, so the setting of {} still holds", branch.base);
-                let next = "The new value counts once it is merged. --fail-on overrides both.";
-                self.findings.push(settings.finding(1, Level::Warning, Rule::Threshold, &message, next));
-                fail_on = earlier;
-            }
-        }
-        vacant.insert(Lookup::new(project, fail_on));
+    fn open_workspace(&mut self, root: &Path) -> Result<()> {
+        let Entry::Vacant(vacant) = self.lookups.entry(root.to_owned()) else { return Ok(()) };
+        let settings_file = FilePath::new(&self.project.start, &root.join(WORKSPACE_FILE));
+        let project = Project::open(root, self.project.options.clone()).map_err(|mut error| {
+            // Says which workspace's settings are at fault.
+            error.message = error.message.replacen(WORKSPACE_FILE, &settings_file.path, 1);
+            error
+        })?;
+        let threshold = threshold::in_force(&project, self.fail_on, self.branch.as_mut(), &settings_file)?;
+        self.findings.extend(threshold.warning);
+        vacant.insert(Lookup::new(project, &self.project.start, threshold.fail_on));
         Ok(())
     }
 
-    fn deleted(&mut self) {
+    fn report_deleted_debates(&mut self) {
         let Some(branch) = &self.branch else { return };
-        let is_deleted = |path: &Path| self.selection.names(path) && path.symlink_metadata().is_err();
-        for (path, debate) in branch.earlier.iter().filter(|(path, _)| is_deleted(path)) {
+        for (path, debate) in &branch.debates_at_base {
+            if !self.selection.includes(path) || exists(path) {
+                continue;
+            }
             let file = FilePath::new(&self.project.start, path);
-            let (level, state) = match debate {
-                Some(debate) if debate.closed.is_some() => (Level::Note, ", which was closed".into()),
-                debate => (Level::Warning, debate.as_ref().map(with_standing).unwrap_or_default()),
-            };
-            let next = match level {
-                Level::Note => "",
-                _ => "To keep the record, restore it and run `debate close REASON PATH`.",
-            };
-            let message = format!("this branch deletes the debate{state}");
-            self.findings.push(file.finding(1, level, Rule::Deleted, &message, next));
+            self.findings.push(if debate.as_ref().is_some_and(|debate| debate.closed.is_some()) {
+                file.finding(1, Level::Note, Rule::Deleted, "this branch deletes the debate, which was closed", "")
+            } else {
+                let standing = debate.as_ref().map(with_standing).unwrap_or_default();
+                let next = "To keep the record, restore it and run `debate close REASON PATH`.";
+                file.finding(
+                    1,
+                    Level::Warning,
+                    Rule::Deleted,
+                    &format!("this branch deletes the debate{standing}"),
+                    next,
+                )
+            });
         }
     }
 }
 
-fn threshold_in(settings: &str) -> Option<FailOn> {
-    FailOn::from_str(toml::from_str::<toml::Table>(settings).ok()?.get("fail_on")?.as_str()?.trim(), true).ok()
-}
-
-fn strictness(fail_on: FailOn) -> u8 {
-    match fail_on {
-        FailOn::Never => 0,
-        FailOn::Blocker => 1,
-        FailOn::Major => 2,
-    }
-}
-
-enum Unreadable {
-    Damaged(Vec<Problem>),
-    /// A chat's notes on a debate, which lie among a thread's artifacts but never were one.
-    Foreign,
-}
-
-fn read(place: &Lookup, path: &Path) -> Result<Document, Unreadable> {
-    let text = place.project.workspace.roots.with_file(path).read(path).map_err(|refusal| {
-        let Error { message, hint, .. } = refusal.into();
-        Unreadable::Damaged(vec![Problem { line: 1, message, hint }])
-    })?;
-    let is_ours = is_debate(path, &text.text);
-    Document::parse(text.text)
-        .map_err(|problems| if is_ours { Unreadable::Damaged(problems) } else { Unreadable::Foreign })
-}
-
-impl Unreadable {
-    fn reviewed(self, file: FilePath) -> ArtifactReport {
-        let Unreadable::Damaged(problems) = self else {
-            return ArtifactReport::new(file, "Skipped, as it is not in the form of an artifact", Vec::new()).skipped();
-        };
-        let finding = |problem: &Problem| {
-            file.finding(problem.line, Level::Error, Rule::Malformed, &problem.message, &problem.hint)
-        };
-        let findings = problems.iter().map(finding).collect();
-        ArtifactReport::new(file, "Malformed", findings)
-    }
-}
-
-fn why_skipped(place: &Lookup, path: &Path, debate: &Debate) -> Option<String> {
-    let inner = path.strip_prefix(&place.project.workspace.root).unwrap_or(path);
-    let is_archived = debate.subject.origin == Origin::Holder
-        && inner.iter().any(|folder| folder == "archive")
-        && place.holder(path).is_none();
-    match &debate.closed {
-        Some(reason) => Some(format!("Closed: {reason}")),
-        None => is_archived.then(|| "Archived with its thread".into()),
-    }
-}
-
-fn compare(branch: &mut Branch, start: &Path, path: &Path, now: &Debate) -> Vec<Change> {
-    if !branch.touched.has(path) {
+fn changes_in_branch(branch: &mut Branch, lookup: &Lookup, path: &Path, now: &Debate) -> Vec<Change> {
+    if !branch.changed.contains(path) {
         return Vec::new();
     }
-    let (opening, before) = match branch.take_earlier(path, now) {
-        None => (Some("New in this branch".into()), None),
-        Some((_, None)) => (Some("It was malformed at the base".into()), None),
-        Some((from, before)) => {
-            ((from != path).then(|| format!("Moved from {}", FilePath::new(start, &from).path)), before)
+    let mut changes = Vec::new();
+    let mut before = None;
+    let mut was_archived = false;
+    match branch.take_debate_at_base(path, now) {
+        None => changes.push(Change::routine("New in this branch")),
+        Some((_, None)) => changes.push(Change::routine("It was malformed at the base")),
+        Some((old_path, Some(debate))) => {
+            if old_path != path {
+                changes.push(Change::routine(&format!("Moved from {}", lookup.file_path(&old_path).path)));
+            }
+            was_archived = lookup.is_archived(&old_path, &debate);
+            before = Some(debate);
         }
-    };
-    opening.iter().map(|text| Change::plain(text)).chain(changes::between(before.as_ref(), now)).collect()
+    }
+    // Archiving takes a debate out of the check, as closing it does.
+    if lookup.is_archived(path, now) && !was_archived && now.closed.is_none() {
+        changes.push(Change::by_hand(&format!("The debate was archived{}", with_standing(now))));
+    }
+    changes.extend(changes::between(before.as_ref(), now));
+    changes
 }
 
-fn review(place: &mut Lookup, file: FilePath, document: &Document, changes: Vec<Change>) -> ArtifactReport {
-    let (debate, lines) = (&document.debate, document.lines());
-    let mut findings: Vec<Finding> = changes.iter().filter_map(|change| change.finding(&file, &lines)).collect();
-    let title = debate.title.clone();
-    if let Some(why) = why_skipped(place, &file.absolute, debate) {
-        return ArtifactReport { title, changes, ..ArtifactReport::new(file, &why, findings).skipped() };
-    }
-    findings.extend(Rules::new(place, &file, document, &lines).all());
-    if debate.subject.fingerprint.is_none() && debate.ledger.concerns.is_empty() {
-        return ArtifactReport { title, changes, ..ArtifactReport::new(file, "No ledger", findings) };
-    }
-    let summary = format!("{}: {}", debate.outcome_label(), debate.outcome_detail());
-    let (outcome, concerns) = (Some(debate.outcome_name()), standing(debate, &lines));
-    ArtifactReport { title, changes, outcome, concerns, ..ArtifactReport::new(file, &summary, findings) }
-}
-
-fn standing(debate: &Debate, lines: &Lines<'_>) -> Vec<StandingConcern> {
-    let concerns = debate.ledger.ranked().into_iter().filter(|concern| concern.stands());
-    concerns
-        .map(|concern| StandingConcern {
-            id: concern.id,
-            title: concern.title.clone(),
-            severity: concern.severity(),
-            status: concern.status().name(),
-            line: lines.concern(concern.id),
-        })
-        .collect()
+/// Unlike `Path::exists`, true of a dangling symlink.
+fn exists(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
 }

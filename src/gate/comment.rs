@@ -4,7 +4,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 
 use super::escape::{code, plain};
-use super::report::{ArtifactReport, FilePath, Finding, Level, Report, Rule, State};
+use super::report::{ArtifactReport, FilePath, Finding, Level, Report, Rule, StandingConcern, State};
 
 /// GitHub refuses more than 65,536 characters. No text has more characters than bytes.
 const MAX_BYTES: usize = 60_000;
@@ -12,18 +12,24 @@ const MAX_BYTES: usize = 60_000;
 const MAX_ITEMS: usize = 30;
 const ENCODED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
-/// `files` is the address of the repository's files at this commit, where that is known.
-pub fn body(report: &Report, marker: &str, files: Option<&Url>) -> String {
+/// `files_url` is the address of the repository's files at this commit. Without it nothing is linked.
+pub fn body(report: &Report, marker: &str, files_url: Option<&Url>) -> String {
     let verdict = if report.passed { "passes" } else { "fails" };
-    let against = report.base.as_deref().map(|base| format!(" Compared with {}.", code(base))).unwrap_or_default();
     let tally = if report.is_empty() { "No debate is touched.".into() } else { report.tally() };
+    let against = report.base.as_deref().map(|base| format!(" Compared with {}.", code(base))).unwrap_or_default();
     let mut body = format!("{marker}\n## `debate check` {verdict}\n\n{tally}{against}\n");
-    let page = Page { files };
-    let general = report.findings.iter().map(|finding| format!("{}: {}", code(&finding.file.path), advice(finding)));
-    let general = list("For the reviewer", general.collect());
+
+    let general = |errors: bool| {
+        let findings = report.findings.iter().filter(move |finding| (finding.level == Level::Error) == errors);
+        findings.map(|finding| format!("{}: {}", code(&finding.location.file.in_repository()), advice(finding)))
+    };
+    let mut lines = list("To do", general(true));
+    lines.extend(list("For the reviewer", general(false)));
     let mut artifacts: Vec<&ArtifactReport> = report.artifacts.iter().collect();
     artifacts.sort_by_key(|artifact| artifact.state);
-    let lines = general.into_iter().chain(artifacts.into_iter().flat_map(|artifact| page.artifact(artifact)));
+    let writer = Writer { files_url };
+    lines.extend(artifacts.into_iter().flat_map(|artifact| writer.artifact(artifact)));
+
     for line in lines {
         if body.len() + line.len() > MAX_BYTES {
             return body + "\nThe rest is left out, to fit in a comment. `debate check` lists everything.\n";
@@ -33,11 +39,11 @@ pub fn body(report: &Report, marker: &str, files: Option<&Url>) -> String {
     body
 }
 
-struct Page<'a> {
-    files: Option<&'a Url>,
+struct Writer<'a> {
+    files_url: Option<&'a Url>,
 }
 
-impl Page<'_> {
+impl Writer<'_> {
     fn artifact(&self, artifact: &ArtifactReport) -> Vec<String> {
         let file = &artifact.file;
         let title = if artifact.title.is_empty() { "Debate" } else { artifact.title.as_str() };
@@ -49,39 +55,53 @@ impl Page<'_> {
         let mut lines = vec![
             format!("\n### {}", plain(title)),
             format!("\n**{state}.** {}", plain(artifact.summary.as_str())),
-            format!("\n{}", self.link(&code(&file.in_repository()), file, None)),
+            format!("\nThe whole debate: {}", self.link(&code(&file.in_repository()), file, None)),
         ];
-        let concerns = artifact.concerns.iter().map(|concern| {
-            let id = self.link(&concern.id.to_string(), file, Some(concern.line));
-            let state = if concern.status == "addressed" { ", change to adopt" } else { "" };
-            format!("{id} ({}{state}) {}", concern.severity, plain(concern.title.as_str()))
-        });
-        lines.extend(list("Open concerns", concerns.collect()));
+        lines.extend(list("Open concerns", artifact.concerns.iter().map(|concern| self.concern(concern, file))));
         let changes = artifact.changes.iter().map(|change| {
-            format!("{}{}", if change.by_hand { "**Edited:** " } else { "" }, plain(change.text.as_str()))
+            let label = if change.by_hand { "**Edited:** " } else { "" };
+            format!("{label}{}", plain(change.text.as_str()))
         });
-        lines.extend(list("Changed in this branch", changes.collect()));
-        let is_listed = |finding: &&Finding| match finding.level {
-            Level::Error => true,
-            Level::Warning => finding.rule != Rule::Concern,
-            Level::Note => false,
-        };
-        let findings = artifact.findings.iter().filter(is_listed).map(|finding| {
-            let level = if finding.level == Level::Error { "Error" } else { "Warning" };
-            format!(
-                "{level}, {}: {}",
-                self.link(&format!("line {}", finding.line), file, Some(finding.line)),
-                advice(finding)
-            )
-        });
-        lines.extend(list("To do", findings.collect()));
+        lines.extend(list("Changed in this branch", changes));
+        let findings = artifact.findings.iter().filter(|finding| needs_action(finding));
+        lines.extend(list("To do", findings.map(|finding| self.finding(finding))));
         lines
     }
 
+    fn concern(&self, concern: &StandingConcern, artifact: &FilePath) -> String {
+        let id = self.link(&concern.id.to_string(), artifact, Some(concern.line));
+        let mut item = format!("{id} ({}) {}", concern.severity, plain(concern.title.as_str()));
+        // An open concern's fix was offered, but no ruling has found it sufficient.
+        let label = if concern.status == "open" { "Fix offered" } else { "Fix" };
+        for fix in &concern.fixes {
+            item += &format!("\n  - **{label}:** {}", plain(fix.as_str()));
+        }
+        item
+    }
+
+    fn finding(&self, finding: &Finding) -> String {
+        let level = if finding.level == Level::Error { "Error" } else { "Warning" };
+        let line = finding.location.line;
+        format!(
+            "{level}, {}: {}",
+            self.link(&format!("line {line}"), &finding.location.file, Some(line)),
+            advice(finding)
+        )
+    }
+
     fn link(&self, label: &str, file: &FilePath, line: Option<usize>) -> String {
-        let Some(files) = self.files else { return label.to_owned() };
-        let place = line.map(|line| format!("?plain=1#L{line}")).unwrap_or_default();
-        format!("[{label}]({files}/{}{place})", utf8_percent_encode(&file.in_repository(), ENCODED_IN_PATH))
+        let Some(files_url) = self.files_url else { return label.to_owned() };
+        let anchor = line.map(|line| format!("?plain=1#L{line}")).unwrap_or_default();
+        format!("[{label}]({files_url}/{}{anchor})", utf8_percent_encode(&file.in_repository(), ENCODED_IN_PATH))
+    }
+}
+
+/// Notes, and concerns that only warn, are in the other lists already.
+fn needs_action(finding: &Finding) -> bool {
+    match finding.level {
+        Level::Error => true,
+        Level::Warning => finding.rule != Rule::Concern,
+        Level::Note => false,
     }
 }
 
@@ -89,9 +109,14 @@ fn advice(finding: &Finding) -> String {
     format!("{}. {}", plain(finding.message.as_str().trim_end_matches('.')), plain(&finding.next)).trim_end().to_owned()
 }
 
-fn list(heading: &str, items: Vec<String>) -> Vec<String> {
-    let more = items.len().saturating_sub(MAX_ITEMS);
-    let heading = (!items.is_empty()).then(|| format!("\n**{heading}**\n"));
-    let items = items.into_iter().take(MAX_ITEMS).chain((more > 0).then(|| format!("And {more} more")));
-    heading.into_iter().chain(items.map(|item| format!("- {item}"))).collect()
+/// A heading and its bullets, or nothing if there are no items.
+fn list(heading: &str, mut items: impl Iterator<Item = String>) -> Vec<String> {
+    let mut lines: Vec<String> = items.by_ref().take(MAX_ITEMS).map(|item| format!("- {item}")).collect();
+    if let more @ 1.. = items.count() {
+        lines.push(format!("- And {more} more"));
+    }
+    if !lines.is_empty() {
+        lines.insert(0, format!("\n**{heading}**\n"));
+    }
+    lines
 }

@@ -5,7 +5,8 @@
 
 use crate::text::line::Line;
 
-const MAX_CHARS: usize = 400;
+/// Longer text is cut. The comment links to the artifact, which has all of it.
+const MAX_CHARS: usize = 600;
 
 /// For the middle of a line. Code spans in `text` stay code.
 pub fn plain(text: &str) -> String {
@@ -14,12 +15,18 @@ pub fn plain(text: &str) -> String {
     let cut = text.char_indices().nth(MAX_CHARS).map(|(at, _)| at);
     let mut out = String::new();
     for (index, piece) in text[..cut.unwrap_or(text.len())].split('`').enumerate() {
-        match index % 2 {
-            1 => push_code(&mut out, piece),
-            _ => piece.split_inclusive(' ').for_each(|word| push_word(&mut out, word)),
+        let is_between_backticks = index % 2 == 1;
+        if is_between_backticks {
+            push_code(&mut out, piece);
+        } else {
+            for word in piece.split_inclusive(' ') {
+                push_word(&mut out, word);
+            }
         }
     }
-    out.extend(cut.map(|_| '…'));
+    if cut.is_some() {
+        out.push('…');
+    }
     out
 }
 

@@ -79,6 +79,11 @@ impl Git {
         Ok(untracked.chain(changed).collect())
     }
 
+    pub fn tracked_but_ignored(&self) -> Result<Vec<PathBuf>> {
+        let names = self.output(&["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"])?;
+        Ok(names.split_terminator('\0').map(|name| self.top.join(name)).collect())
+    }
+
     pub fn blobs(&self) -> Result<Blobs> {
         let mut command = self.command(&["cat-file", "--batch"]);
         let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();

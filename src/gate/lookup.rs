@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::report::{FilePath, Location};
 use super::select::PathSet;
 use crate::artifact;
 use crate::engine::debate::Debate;
 use crate::engine::evidence::{Evidence, Mark, Source};
 use crate::engine::plan::FailOn;
-use crate::engine::subject::Origin;
+use crate::engine::subject::{Origin, Subject};
 use crate::error::Result;
 use crate::project::Project;
 use crate::project::subject::current_brief;
@@ -21,45 +22,71 @@ use crate::workspace::roots::Refusal;
 pub struct Lookup {
     pub project: Project,
     pub fail_on: FailOn,
-    /// By the thread's folder, or the proposal's file.
+    /// Where the command was run, which paths in the report start from. It may be outside this workspace.
+    working_directory: PathBuf,
+    /// By the thread's folder, or else by the artifact's path.
     proposals: HashMap<PathBuf, Rc<Result<Proposal>>>,
     /// By the thread's folder.
-    newest: HashMap<PathBuf, Option<PathBuf>>,
+    newest_artifacts: HashMap<PathBuf, Option<PathBuf>>,
     /// By file and quote.
-    lost: HashMap<(String, String), bool>,
+    gone_quotes: HashMap<(String, String), bool>,
 }
 
-/// A proposal as it stands now.
+/// A proposal as it is now.
 pub struct Proposal {
-    pub fingerprint: String,
+    fingerprint: String,
     pub sources: Vec<String>,
 }
 
-/// How much of an artifact some changed files put in question.
+impl Proposal {
+    pub fn is_debated_text(&self, subject: &Subject) -> bool {
+        subject.fingerprint.as_ref().is_none_or(|debated| *debated == self.fingerprint)
+    }
+}
+
+/// How much of an artifact must be checked after some files have changed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scope {
     Nothing,
     Quotes,
-    Whole,
+    All,
 }
 
 impl Lookup {
-    pub fn new(project: Project, fail_on: FailOn) -> Self {
-        Self { project, fail_on, proposals: HashMap::new(), newest: HashMap::new(), lost: HashMap::new() }
+    pub fn new(project: Project, working_directory: &Path, fail_on: FailOn) -> Self {
+        Self {
+            project,
+            fail_on,
+            working_directory: working_directory.to_owned(),
+            proposals: HashMap::new(),
+            newest_artifacts: HashMap::new(),
+            gone_quotes: HashMap::new(),
+        }
     }
 
-    pub fn holder(&self, path: &Path) -> Option<Thread> {
-        self.project.holder(path).ok().flatten()
+    pub fn file_path(&self, absolute: &Path) -> FilePath {
+        FilePath::new(&self.working_directory, absolute)
+    }
+
+    /// `source` is a path as an artifact records it: from the workspace, and perhaps starting with `../`.
+    pub fn absolute(&self, source: &str) -> PathBuf {
+        let root = &self.project.workspace.root;
+        let inner = source.trim_start_matches("../");
+        let levels_up = (source.len() - inner.len()) / "../".len();
+        root.ancestors().nth(levels_up).unwrap_or(root).join(inner)
+    }
+
+    /// Whether the artifact at `path` was moved under `archive/` along with its thread.
+    pub fn is_archived(&self, path: &Path, debate: &Debate) -> bool {
+        let inner = path.strip_prefix(&self.project.workspace.root).unwrap_or(path);
+        debate.subject.origin == Origin::Holder
+            && inner.iter().any(|folder| folder == "archive")
+            && self.containing_thread(path).is_none()
     }
 
     pub fn proposal(&mut self, path: &Path, debate: &Debate) -> Rc<Result<Proposal>> {
-        let thread = self.thread_debated(path, debate);
-        let key = match (&thread, &debate.subject.origin) {
-            (Some(thread), _) => thread.dir.clone(),
-            (None, Origin::File(file)) => self.project.workspace.root.join(file),
-            (None, Origin::Thread(name)) => name.into(),
-            (None, _) => path.to_owned(),
-        };
+        let thread = self.debated_thread(path, debate);
+        let key = thread.as_ref().map_or(path, |thread| &thread.dir).to_owned();
         let read = || {
             let brief = match &thread {
                 Some(thread) => Brief::from_thread(&self.project.workspace, thread),
@@ -70,65 +97,92 @@ impl Lookup {
         self.proposals.entry(key).or_insert_with(read).clone()
     }
 
-    /// The newest artifact in the thread, unless that is the one at `path`.
-    pub fn newer_than(&mut self, path: &Path) -> Option<PathBuf> {
-        let thread = self.holder(path).filter(|thread| path.parent() == Some(&thread.artifacts_dir()))?;
-        let newest = self.newest.entry(thread.dir.clone());
-        newest
-            .or_insert_with(|| artifact::in_thread(&thread).into_iter().next())
-            .clone()
-            .filter(|newest| newest != path)
+    /// Where the proposal now has the first of these quotes that was taken from it.
+    pub fn line_in_proposal(&mut self, path: &Path, debate: &Debate, quotes: &[Evidence]) -> Option<Location> {
+        let proposal = self.proposal(path, debate);
+        let files = &proposal.as_ref().as_ref().ok()?.sources;
+        for evidence in quotes.iter().filter(|evidence| evidence.mark == Mark::Found) {
+            let candidates = match &evidence.source {
+                Source::File { path, .. } if files.contains(path) => std::slice::from_ref(path),
+                // The file may be one of the proposal's, under the name that it had before a move.
+                Source::File { path, .. } if debate.subject.sources.contains(path) => files,
+                Source::Named(_) => files,
+                Source::File { .. } | Source::Page { .. } => continue,
+            };
+            if let Some(location) = candidates.iter().find_map(|file| self.line_of_quote(file, evidence)) {
+                return Some(location);
+            }
+        }
+        None
+    }
+
+    pub fn line_of_quote(&self, source: &str, evidence: &Evidence) -> Option<Location> {
+        let file = self.project.workspace.roots.read(Path::new(source)).ok()?;
+        let line = find_quote(&file.text, &evidence.quote)?;
+        Some(self.file_path(&self.absolute(source)).at(line as usize))
     }
 
     /// Whether a quote that was once found in a file is no longer there.
-    pub fn has_lost(&mut self, evidence: &Evidence) -> bool {
+    pub fn quote_is_gone(&mut self, evidence: &Evidence) -> bool {
         let (Source::File { path, .. }, Mark::Found) = (&evidence.source, &evidence.mark) else { return false };
+        // A quote from which a key was redacted can no longer match its file.
+        let is_redacted = evidence.quote.contains("[key");
         let look = || match self.project.workspace.roots.read(Path::new(path)) {
-            // A key was taken out of the quote after it had been found.
-            Ok(file) => !evidence.quote.contains("[key") && find_quote(&file.text, &evidence.quote).is_none(),
+            Ok(file) => !is_redacted && find_quote(&file.text, &evidence.quote).is_none(),
             Err(Refusal::NotFound(_)) => true,
             Err(_) => false,
         };
-        *self.lost.entry((path.clone(), evidence.quote.clone())).or_insert_with(look)
+        *self.gone_quotes.entry((path.clone(), evidence.quote.clone())).or_insert_with(look)
     }
 
-    pub fn reach(&mut self, touched: &PathSet, path: &Path, debate: &Debate) -> Scope {
-        let root = self.project.workspace.root.clone();
-        let is_touched = |source: &String| touched.has(&joined(&root, source));
-        if touched.has(path) || debate.subject.sources.iter().any(is_touched) {
-            return Scope::Whole;
+    /// The newest artifact in the same thread, unless that is the one at `path`.
+    pub fn newer_artifact(&mut self, path: &Path) -> Option<PathBuf> {
+        let thread = self.containing_thread(path).filter(|thread| path.parent() == Some(&thread.artifacts_dir()))?;
+        let find = || artifact::in_thread(&thread).into_iter().next();
+        self.newest_artifacts.entry(thread.dir.clone()).or_insert_with(find).clone().filter(|newest| newest != path)
+    }
+
+    pub fn scope(&mut self, changed: &PathSet, path: &Path, debate: &Debate) -> Scope {
+        if changed.contains(path) || self.any_changed(changed, &debate.subject.sources) {
+            return Scope::All;
         }
         // A thread may have gained a decision, or have been renamed, since its sources were recorded.
-        let in_thread = self.thread_debated(path, debate).is_some_and(|thread| touched.has(&thread.dir));
-        let changed = |proposal: &Proposal| {
-            proposal.sources.iter().any(is_touched)
-                || debate.subject.fingerprint.as_ref().is_some_and(|debated| *debated != proposal.fingerprint)
-        };
-        if in_thread && self.proposal(path, debate).as_ref().as_ref().map_or(true, changed) {
-            return Scope::Whole;
+        if self.debated_thread(path, debate).is_some_and(|thread| changed.contains(&thread.dir)) {
+            let is_affected = match self.proposal(path, debate).as_ref() {
+                Ok(now) => self.any_changed(changed, &now.sources) || !now.is_debated_text(&debate.subject),
+                Err(_) => true,
+            };
+            if is_affected {
+                return Scope::All;
+            }
         }
-        let cites = |evidence: &Evidence| matches!(&evidence.source, Source::File { path, .. } if is_touched(path));
-        if debate.evidence().any(cites) { Scope::Quotes } else { Scope::Nothing }
+        let cites_a_changed_file = |evidence: &Evidence| match &evidence.source {
+            Source::File { path, .. } => changed.contains(&self.absolute(path)),
+            Source::Page { .. } | Source::Named(_) => false,
+        };
+        if debate.evidence().any(cites_a_changed_file) { Scope::Quotes } else { Scope::Nothing }
     }
 
-    /// For an artifact that cannot say what its sources are.
-    pub fn guess_reach(&self, touched: &PathSet, path: &Path) -> Scope {
+    /// A malformed artifact cannot say what its proposal is, so that is inferred from where the artifact is.
+    pub fn scope_of_unreadable(&self, changed: &PathSet, path: &Path) -> Scope {
         let beside = path.with_extension("").with_extension("md");
-        let proposal = self.holder(path).map_or(beside, |thread| thread.readme);
-        if touched.has(path) || touched.has(&proposal) { Scope::Whole } else { Scope::Nothing }
+        let proposal = self.containing_thread(path).map_or(beside, |thread| thread.readme);
+        if changed.contains(path) || changed.contains(&proposal) { Scope::All } else { Scope::Nothing }
     }
 
-    fn thread_debated(&self, path: &Path, debate: &Debate) -> Option<Thread> {
+    fn any_changed(&self, changed: &PathSet, sources: &[String]) -> bool {
+        sources.iter().any(|source| changed.contains(&self.absolute(source)))
+    }
+
+    fn containing_thread(&self, path: &Path) -> Option<Thread> {
+        self.project.holder(path).ok().flatten()
+    }
+
+    fn debated_thread(&self, path: &Path, debate: &Debate) -> Option<Thread> {
         match &debate.subject.origin {
-            Origin::Holder => self.holder(path),
+            Origin::Holder => self.containing_thread(path),
             Origin::Thread(name) => self.project.workspace.thread(name).ok().flatten(),
             Origin::File(_) | Origin::Typed => None,
         }
     }
-}
-
-/// `source` may start with `../`.
-fn joined(root: &Path, source: &str) -> PathBuf {
-    let inner = source.trim_start_matches("../");
-    root.ancestors().nth((source.len() - inner.len()) / "../".len()).unwrap_or(root).join(inner)
 }

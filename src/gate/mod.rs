@@ -1,5 +1,8 @@
-//! Debates in pull requests: the check, keeping an artifact up, and the comment on GitHub.
+//! Debates in pull requests: the check, the commands that update an artifact without a model, and the GitHub comment.
+//!
+//! [`check`] returns a [`Report`], which the terminal, the annotations and the comment only format.
 
+mod annotations;
 mod branch;
 mod changes;
 mod check;
@@ -8,11 +11,15 @@ mod escape;
 mod git;
 mod github;
 mod lookup;
+mod one_artifact;
+mod pairing;
 mod report;
 mod rules;
 mod select;
+mod threshold;
 mod update;
 
+pub use annotations::annotations;
 pub use check::{Request, check};
 pub use github::{Posted, PullRequest};
 pub use report::{Finding, Level, Report};

@@ -1,13 +1,15 @@
-//! What a check found. This is also its JSON.
+//! The result of a check. Serialised, it is the JSON of `debate check --json`.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::changes::Change;
 use crate::engine::concern::{ConcernId, Severity};
-use crate::text::line::{Line, counted};
+use crate::text::line::{Line, counted, joined};
+use crate::workspace::roots::git_root;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Report {
@@ -17,7 +19,7 @@ pub struct Report {
     pub skipped: usize,
     pub base: Option<String>,
     pub artifacts: Vec<ArtifactReport>,
-    /// About no artifact in the working tree: a deleted one, or the settings.
+    /// Findings that belong to no artifact in the working tree: a deleted one, an undebated proposal, or the settings.
     pub findings: Vec<Finding>,
 }
 
@@ -31,9 +33,9 @@ pub struct ArtifactReport {
     pub title: Line,
     /// The outcome in words, or why there is none.
     pub summary: Line,
-    /// The concerns that stand, the most pressing first.
+    /// The most pressing comes first.
     pub concerns: Vec<StandingConcern>,
-    /// Against the base.
+    /// How the debate differs from the base.
     pub changes: Vec<Change>,
     pub findings: Vec<Finding>,
 }
@@ -46,13 +48,16 @@ pub enum State {
     Skipped,
 }
 
+/// A concern that is open, or whose fix the proposal does not have yet.
 #[derive(Debug, Serialize)]
 pub struct StandingConcern {
     pub id: ConcernId,
     pub title: Line,
     pub severity: Severity,
     pub status: &'static str,
+    /// In the artifact.
     pub line: usize,
+    pub fixes: Vec<Line>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -63,26 +68,38 @@ pub struct FilePath {
     pub absolute: PathBuf,
 }
 
-#[derive(Debug, Serialize)]
-pub struct Finding {
+/// Displayed as `PATH:LINE`.
+#[derive(Debug, Clone, Serialize)]
+pub struct Location {
     #[serde(flatten)]
     pub file: FilePath,
     pub line: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Finding {
+    #[serde(flatten)]
+    pub location: Location,
     pub level: Level,
     pub rule: Rule,
     pub message: Line,
-    /// Empty for a note.
+    /// What to do about it. Empty for a note.
     pub next: String,
+    /// The line of the proposal that a concern quotes, or the line of code that breaks a commitment.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quoted: Option<Location>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display, strum::EnumIter)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Level {
     Error,
     Warning,
     Note,
 }
 
+/// Each is described in docs/ci.md.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Rule {
@@ -98,13 +115,16 @@ pub enum Rule {
     Changed,
     Deleted,
     Threshold,
+    Git,
 }
 
 impl Report {
     pub(super) fn new(base: Option<String>, artifacts: Vec<ArtifactReport>, findings: Vec<Finding>) -> Self {
         let count = |state| artifacts.iter().filter(|artifact| artifact.state == state).count();
-        let (failed, skipped) = (count(State::Failed), count(State::Skipped));
-        Self { passed: failed == 0, checked: artifacts.len() - skipped, failed, skipped, base, artifacts, findings }
+        let failed = count(State::Failed);
+        let skipped = count(State::Skipped);
+        let passed = failed == 0 && !has_error(&findings);
+        Self { passed, checked: artifacts.len() - skipped, failed, skipped, base, artifacts, findings }
     }
 
     pub fn all_findings(&self) -> impl Iterator<Item = &Finding> {
@@ -117,25 +137,32 @@ impl Report {
 
     /// "Checked 3 artifacts: 1 failed, 2 passed, 1 warning."
     pub fn tally(&self) -> String {
-        let warnings = self.all_findings().filter(|finding| finding.level == Level::Warning).count();
         let states = [(self.failed, "failed"), (self.checked - self.failed, "passed")];
-        let mut parts: Vec<String> =
+        let mut results: Vec<String> =
             states.iter().filter(|(count, _)| *count > 0).map(|(count, state)| format!("{count} {state}")).collect();
-        parts.extend((warnings > 0).then(|| counted(warnings, "warning")));
-        let results = if parts.is_empty() { String::new() } else { format!(": {}", parts.join(", ")) };
-        let skipped = if self.skipped > 0 { format!(" Skipped {}.", self.skipped) } else { String::new() };
-        format!("Checked {}{results}.{skipped}", counted(self.checked, "artifact"))
+        let warnings = self.all_findings().filter(|finding| finding.level == Level::Warning).count();
+        if warnings > 0 {
+            results.push(counted(warnings, "warning"));
+        }
+        let mut tally = format!("Checked {}", counted(self.checked, "artifact"));
+        if !results.is_empty() {
+            tally += &format!(": {}", joined(results));
+        }
+        tally.push('.');
+        if self.skipped > 0 {
+            tally += &format!(" Skipped {}.", self.skipped);
+        }
+        tally
     }
 }
 
 impl ArtifactReport {
-    /// It has failed if any finding is an error.
+    /// The artifact has failed if any finding is an error.
     pub(super) fn new(file: FilePath, summary: &str, mut findings: Vec<Finding>) -> Self {
-        findings.sort_by_key(|finding| (finding.level, finding.line));
-        let failed = findings.iter().any(|finding| finding.level == Level::Error);
+        findings.sort_by_key(|finding| (finding.level, finding.location.line));
         Self {
             file,
-            state: if failed { State::Failed } else { State::Passed },
+            state: if has_error(&findings) { State::Failed } else { State::Passed },
             outcome: None,
             title: Line::default(),
             summary: Line::new(summary),
@@ -145,34 +172,53 @@ impl ArtifactReport {
         }
     }
 
+    /// Skipping never hides an error, such as a concern that the branch removed before it closed the debate.
     pub(super) fn skipped(self) -> Self {
         Self { state: if self.state == State::Failed { State::Failed } else { State::Skipped }, ..self }
     }
 }
 
+fn has_error(findings: &[Finding]) -> bool {
+    findings.iter().any(|finding| finding.level == Level::Error)
+}
+
 impl FilePath {
     /// Both paths are absolute.
-    pub fn new(start: &Path, path: &Path) -> Self {
-        Self { path: relative(start, path), absolute: path.to_owned() }
+    pub fn new(working_directory: &Path, path: &Path) -> Self {
+        Self { path: relative(working_directory, path), absolute: path.to_owned() }
     }
 
-    /// As GitHub names it.
+    /// From the top of the repository, as GitHub names it.
     pub fn in_repository(&self) -> String {
-        let top = crate::workspace::roots::git_root(&self.absolute);
-        top.map_or_else(|| self.path.clone(), |top| relative(top, &self.absolute))
+        git_root(&self.absolute).map_or_else(|| self.path.clone(), |top| relative(top, &self.absolute))
     }
 
     /// The path as one word of a shell command.
     pub fn argument(&self) -> Cow<'_, str> {
-        let dot = if self.path.starts_with('-') { "./" } else { "" };
-        match dot.is_empty() && self.path.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
-            true => Cow::Borrowed(&self.path),
-            false => Cow::Owned(format!("'{dot}{}'", self.path.replace('\'', r"'\''"))),
+        if self.path.is_empty() {
+            return ".".into();
         }
+        let looks_like_a_flag = self.path.starts_with('-');
+        if !looks_like_a_flag && self.path.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
+            return Cow::Borrowed(&self.path);
+        }
+        let prefix = if looks_like_a_flag { "./" } else { "" };
+        format!("'{prefix}{}'", self.path.replace('\'', r"'\''")).into()
+    }
+
+    pub(super) fn at(&self, line: usize) -> Location {
+        Location { file: self.clone(), line }
     }
 
     pub(super) fn finding(&self, line: usize, level: Level, rule: Rule, message: &str, next: &str) -> Finding {
-        Finding { file: self.clone(), line, level, rule, message: Line::new(message), next: next.to_owned() }
+        let message = Line::new(message);
+        Finding { location: self.at(line), level, rule, message, next: next.to_owned(), quoted: None }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file.path, self.line)
     }
 }
 

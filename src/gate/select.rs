@@ -3,6 +3,8 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::git::Git;
+use super::report::{FilePath, Finding, Level, Rule};
 use crate::artifact;
 use crate::error::{Error, Result};
 use crate::project::Project;
@@ -15,63 +17,85 @@ use crate::workspace::roots::Roots;
 pub struct PathSet(HashSet<PathBuf>);
 
 impl PathSet {
-    pub fn has(&self, path: &Path) -> bool {
+    pub fn contains(&self, path: &Path) -> bool {
         self.0.contains(path)
     }
 }
 
 impl FromIterator<PathBuf> for PathSet {
     fn from_iter<I: IntoIterator<Item = PathBuf>>(files: I) -> Self {
-        let mut all = HashSet::new();
+        let mut paths = HashSet::new();
         for file in files {
-            let _already_known = file.ancestors().find(|place| !all.insert(place.to_path_buf()));
+            for path in file.ancestors() {
+                // If a folder is in the set already, so are its parents.
+                if !paths.insert(path.to_owned()) {
+                    break;
+                }
+            }
         }
-        Self(all)
+        Self(paths)
     }
 }
 
 pub struct Selection {
-    /// Every artifact that may be meant, by its absolute path.
+    /// The absolute path of every artifact that may need checking.
     pub artifacts: BTreeSet<PathBuf>,
-    /// The files and folders that were named, or else the workspace.
-    named: HashSet<PathBuf>,
-    /// Named files that are no artifacts. Each stands for the debates that rest on it.
+    /// Named files that are not artifacts. Each selects the debates that are about it or that cite it.
     pub sources: PathSet,
+    /// Set if some artifacts may have been missed.
+    pub warning: Option<Finding>,
+    /// The artifacts and folders that were named, or else the workspace.
+    named: HashSet<PathBuf>,
 }
 
 impl Selection {
     pub fn new(project: &Project, paths: &[PathBuf]) -> Result<Self> {
         let workspace = &project.workspace;
-        let (mut artifacts, mut folders, mut sources) = (BTreeSet::new(), Vec::new(), Vec::new());
+        let mut artifacts = BTreeSet::new();
+        let mut folders = Vec::new();
+        let mut sources = Vec::new();
         for given in paths {
             let path = dunce::simplified(&project.start).join(given);
             path.symlink_metadata().map_err(|cause| Error::io("open", given.display(), &cause))?;
             let roots = workspace.roots.with_file(&path);
             match roots.resolve(&path) {
                 Ok(real) if real.is_dir() => folders.push(real),
-                Ok(real) if is_debate_file(&roots, &real) => drop(artifacts.insert(real)),
+                Ok(real) if is_debate_file(&roots, &real) => {
+                    artifacts.insert(real);
+                }
                 Ok(real) => sources.push(real),
                 Err(refusal) if path.is_dir() || has_debate_name(&path) => return Err(refusal.into()),
-                // A hook passes every changed file, those that we may not read among them.
+                // A pre-commit hook passes every changed file, including secret ones that we may not read.
                 Err(_) => {}
             }
         }
-        folders.extend(paths.is_empty().then(|| workspace.root.clone()));
-        let named: HashSet<PathBuf> = artifacts.iter().chain(&folders).cloned().collect();
-        if !folders.is_empty() || !sources.is_empty() {
-            let wanted = |path: &Path| !sources.is_empty() || path.ancestors().any(|place| named.contains(place));
-            artifacts.extend(search(project, &folders, &wanted)?);
+        if paths.is_empty() {
+            folders.push(workspace.root.clone());
         }
-        Ok(Self { artifacts, named, sources: sources.into_iter().collect() })
+        let named: HashSet<PathBuf> = artifacts.iter().chain(&folders).cloned().collect();
+        let mut warning = None;
+        if !folders.is_empty() || !sources.is_empty() {
+            let is_wanted = |path: &Path| !sources.is_empty() || path.ancestors().any(|folder| named.contains(folder));
+            artifacts.extend(search(project, &folders, &is_wanted)?);
+            match tracked_but_ignored(project) {
+                Ok(files) => {
+                    let files = files.into_iter().filter(|path| is_markdown(path) && is_wanted(path));
+                    artifacts.extend(files.filter(|path| path.is_file() && is_debate_file(&workspace.roots, path)));
+                }
+                Err(error) => warning = Some(git_warning(project, &error)),
+            }
+        }
+        Ok(Self { artifacts, named, warning, sources: sources.into_iter().collect() })
     }
 
-    pub fn names(&self, path: &Path) -> bool {
-        path.ancestors().any(|place| self.named.contains(place))
+    /// Whether `path` was named, or is inside a folder that was.
+    pub fn includes(&self, path: &Path) -> bool {
+        path.ancestors().any(|folder| self.named.contains(folder))
     }
 }
 
-/// A thread's artifacts count even where .gitignore lists them, and so does a folder that was named.
-fn search(project: &Project, folders: &[PathBuf], wanted: &(dyn Fn(&Path) -> bool + Sync)) -> Result<Vec<PathBuf>> {
+/// Finds the artifacts that git does not ignore. A thread's artifacts and a named folder are searched even if it does.
+fn search(project: &Project, folders: &[PathBuf], is_wanted: &(dyn Fn(&Path) -> bool + Sync)) -> Result<Vec<PathBuf>> {
     let workspace = &project.workspace;
     let usual = Areas::new(&workspace.roots, None);
     let is_hidden = |folder: &&PathBuf| !usual.dirs().any(|dir| folder.starts_with(dir)) || usual.ignores(folder);
@@ -79,8 +103,22 @@ fn search(project: &Project, folders: &[PathBuf], wanted: &(dyn Fn(&Path) -> boo
     let extra: Vec<PathBuf> =
         folders.iter().filter(|folder| !is_thread(folder) && is_hidden(folder)).cloned().collect();
     let roots = Roots::new(&workspace.root, &extra)?;
-    let accepts = |path: &Path| is_markdown(path) && wanted(path) && is_debate_file(&roots, path);
+    let accepts = |path: &Path| is_markdown(path) && is_wanted(path) && is_debate_file(&roots, path);
     let mut found = Areas::new(&roots, None).walk(|| &accepts);
-    found.extend(workspace.threads()?.iter().flat_map(artifact::named_like_debates).filter(|path| wanted(path)));
+    found.extend(workspace.threads()?.iter().flat_map(artifact::named_like_debates).filter(|path| is_wanted(path)));
     Ok(found)
+}
+
+/// Many repositories ignore `artifacts/` for their build output, and commit debates there with `git add --force`.
+fn tracked_but_ignored(project: &Project) -> Result<Vec<PathBuf>> {
+    let Ok(git) = Git::around(&project.workspace.root) else { return Ok(Vec::new()) };
+    let git_folder = git.top.join(".git");
+    let tracks_nothing = git_folder.is_dir() && !git_folder.join("index").exists();
+    if tracks_nothing { Ok(Vec::new()) } else { git.tracked_but_ignored() }
+}
+
+fn git_warning(project: &Project, error: &Error) -> Finding {
+    let file = FilePath::new(&project.start, &project.workspace.root.join(".gitignore"));
+    let message = format!("debates that are committed inside ignored folders were not looked for: {error}");
+    file.finding(1, Level::Warning, Rule::Git, &message, "Check that `git status` works here, then run this again.")
 }

@@ -13,7 +13,7 @@ use crate::text::line::printable;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Artifacts, folders, or files that a debate rests on [default: the whole workspace]
+    /// Artifacts, proposals, folders, or files that a debate cites [default: the whole workspace]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -46,11 +46,13 @@ pub fn run(global: &Global, args: Args) -> Result<Exit> {
         output::json(&report);
     } else {
         if args.github {
-            report.all_findings().for_each(|finding| output::say(&annotation(finding)));
+            for line in gate::annotations(&report) {
+                output::say(&line);
+            }
         } else {
             show(&report);
         }
-        output::say(&format!("{}{}", report.tally(), why_none(&report, &request)));
+        output::say(&format!("{}{}", report.tally(), why_empty(&report, &request)));
     }
     Ok(if report.passed { Exit::Done } else { Exit::CheckFailed })
 }
@@ -64,31 +66,20 @@ fn show(report: &Report) {
 }
 
 fn show_finding(finding: &Finding) {
-    let (style, level) = match finding.level {
-        Level::Error => (RED, "error"),
-        Level::Warning => (YELLOW, "warning"),
-        Level::Note => (DIM, "note"),
+    let style = match finding.level {
+        Level::Error => RED,
+        Level::Warning => YELLOW,
+        Level::Note => DIM,
     };
-    let path = printable(&finding.file.path);
-    output::say_styled(&format!("{path}:{}: {style}{level}:{style:#} {}", finding.line, finding.message));
+    let location = printable(&finding.location.to_string());
+    output::say_styled(&format!("{location}: {style}{}:{style:#} {}", finding.level, finding.message));
     if !finding.next.is_empty() {
         output::say(&format!("  next: {}", finding.next));
     }
 }
 
-fn annotation(finding: &Finding) -> String {
-    let escaped = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-    let command = match finding.level {
-        Level::Error => "error",
-        Level::Warning => "warning",
-        Level::Note => "notice",
-    };
-    let file = escaped(&finding.file.in_repository()).replace(':', "%3A").replace(',', "%2C");
-    let text = format!("{}\n{}", finding.message, finding.next);
-    format!("::{command} file={file},line={},title=debate check::{}", finding.line, escaped(text.trim_end()))
-}
-
-fn why_none(report: &Report, request: &Request) -> String {
+/// Explains an empty report. Otherwise it is empty itself.
+fn why_empty(report: &Report, request: &Request) -> String {
     match &request.base {
         _ if !report.is_empty() => String::new(),
         Some(base) => format!(" No debate or proposal differs from {base}. Leave out --base to check them all."),

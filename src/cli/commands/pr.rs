@@ -35,9 +35,10 @@ pub fn run(global: &Global, Command::Comment(args): Command) -> Result<Exit> {
     let pull = PullRequest { project: &project, number: args.number, repo: args.repo, check };
     if args.dry_run {
         let body = pull.preview()?;
-        match global.json {
-            true => output::json(&serde_json::json!({"action": "dry_run", "body": body})),
-            false => output::say(&body),
+        if global.json {
+            output::json(&serde_json::json!({"action": "dry_run", "body": body}));
+        } else {
+            output::say(&body);
         }
         return Ok(Exit::Done);
     }

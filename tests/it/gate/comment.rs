@@ -107,6 +107,8 @@ fn one_comment_is_posted_and_then_edited() {
     let head = sandbox.git(&["rev-parse", "HEAD"]);
     assert_has(&preview, "**Fails.** Rework: 1 blocker open, 1 major concern open");
     assert_has(&preview, &format!("- [C1]({}/o/r/blob/{}/{path}?plain=1#L", github.server.url(), head.trim()));
+    assert_has(&preview, &format!("[`{path}`]({}/o/r/blob/{}/{path})", github.server.url(), head.trim()));
+    assert_has(&preview, "(major) A retry mails the receipt twice\n  - **Fix:** Key each mail by its order id.\n");
     assert_has(&preview, "- **Edited:** C4 (major) was added by hand: Refunds share the queue");
 
     sandbox.run(&["pr", "comment", "7"]).exits(0).says("Nothing to change in comment-0");

@@ -1,9 +1,11 @@
 //! Debates in pull requests.
 
+mod annotations;
 mod base;
 mod check;
 mod ci;
 mod comment;
+mod hidden_blockers;
 #[cfg(unix)]
 mod packaging;
 mod recheck;
