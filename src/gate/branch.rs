@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::git::{Blobs, Git};
 use super::report::relative;
 use super::select::PathSet;
 use crate::artifact::Document;
+use crate::engine::concern::ConcernId;
 use crate::engine::debate::Debate;
 use crate::error::{Error, Result};
 use crate::text::line::Line;
 use crate::workspace::debate_file::{is_debate, is_markdown};
+use crate::workspace::git::{Blobs, Content, Repository};
 use crate::workspace::roots::Roots;
 use crate::workspace::text::decode;
 
@@ -26,29 +27,41 @@ pub struct Branch {
     /// For each changed file, the id of its content at the base. `None` if it was not a file there.
     blob_ids: BTreeMap<PathBuf, Option<String>>,
     merge_base: String,
-    git: Git,
+    git: Repository,
     blobs: Blobs,
 }
 
-/// A debate's date and its first words, which no later round changes.
+/// A debate's date, with some words that are unlikely to be in another debate of that day.
 type Identity = (String, Line);
 
-fn identity(debate: &Debate) -> Identity {
-    (debate.date.clone(), debate.speeches.first().map_or(&debate.proposal, |speech| &speech.prose).plain())
+/// Its first speech and its first concern. A review has no speech, and a sound proposal has no concern.
+fn identities(debate: &Debate) -> impl Iterator<Item = Identity> {
+    let opening = debate.speeches.first().map_or(&debate.proposal, |speech| &speech.prose).plain();
+    let first_concern = debate.ledger.get(ConcernId(1)).map(|concern| concern.title.clone());
+    std::iter::once(opening).chain(first_concern).map(|words| (debate.date.clone(), words))
 }
 
 impl Branch {
     pub fn against(folder: &Path, base: &str) -> Result<Self> {
-        let git = Git::around(folder)?;
-        let merge_base = git.fork_point(base)?;
-        let differences = git.differences(&merge_base)?;
-        let paths: Vec<PathBuf> = differences.iter().map(|difference| difference.path.clone()).collect();
+        let git = Repository::around(folder)
+            .ok_or_else(|| Error::input("this is not a git repository", "Run it in a clone, or leave out --base."))?;
+        let merge_base = git.merge_base(base)?;
+        let mut blob_ids = BTreeMap::new();
+        for change in git.changes_since(&merge_base)? {
+            if let Some(new) = change.new {
+                blob_ids.entry(new.path).or_default();
+            }
+            if let Some(old) = change.old {
+                blob_ids.insert(old.path, if let Content::Blob(id) = old.content { Some(id) } else { None });
+            }
+        }
+        let paths: Vec<PathBuf> = blob_ids.keys().cloned().collect();
         let mut branch = Self {
             base: base.to_owned(),
             changed: paths.iter().cloned().collect(),
             debates_at_base: BTreeMap::new(),
             deleted: HashMap::new(),
-            blob_ids: differences.into_iter().map(|difference| (difference.path, difference.blob)).collect(),
+            blob_ids,
             merge_base,
             blobs: git.blobs()?,
             git,
@@ -59,7 +72,9 @@ impl Branch {
             if let Some(debate) = &debate
                 && path.symlink_metadata().is_err()
             {
-                branch.deleted.entry(identity(debate)).or_default().push(path.clone());
+                for identity in identities(debate) {
+                    branch.deleted.entry(identity).or_default().push(path.clone());
+                }
             }
             branch.debates_at_base.insert(path, debate);
         }
@@ -94,14 +109,14 @@ impl Branch {
 
     pub fn had_folder(&self, path: &Path) -> bool {
         let object = format!("{}:{}", self.merge_base, relative(&self.git.top, path));
-        self.git.ask(&["rev-parse", "--verify", "--quiet", &object]).is_some()
+        self.git.line(&["rev-parse", "--verify", "--quiet", &object]).is_some()
     }
 
     /// The path and content at the base of the artifact that is now at `path`. It then no longer counts as deleted.
     pub fn take_debate_at_base(&mut self, path: &Path, now: &Debate) -> Option<(PathBuf, Option<Debate>)> {
         self.debates_at_base.remove_entry(path).or_else(|| {
-            let old_path = self.deleted.get_mut(&identity(now))?.pop()?;
-            self.debates_at_base.remove_entry(&old_path)
+            let mut old_paths = identities(now).filter_map(|identity| self.deleted.get(&identity)).flatten();
+            old_paths.find_map(|old_path| self.debates_at_base.remove_entry(old_path))
         })
     }
 }

@@ -8,7 +8,6 @@ mod changes;
 mod check;
 mod comment;
 mod escape;
-mod git;
 mod github;
 mod lookup;
 mod one_artifact;

@@ -3,13 +3,13 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::git::Git;
 use super::report::{FilePath, Finding, Level, Rule};
 use crate::artifact;
 use crate::error::{Error, Result};
 use crate::project::Project;
 use crate::research::Areas;
 use crate::workspace::debate_file::{has_debate_name, is_debate_file, is_markdown};
+use crate::workspace::git::Repository;
 use crate::workspace::roots::Roots;
 
 /// Some files, and every folder that holds one of them.
@@ -111,10 +111,10 @@ fn search(project: &Project, folders: &[PathBuf], is_wanted: &(dyn Fn(&Path) -> 
 
 /// Many repositories ignore `artifacts/` for their build output, and commit debates there with `git add --force`.
 fn tracked_but_ignored(project: &Project) -> Result<Vec<PathBuf>> {
-    let Ok(git) = Git::around(&project.workspace.root) else { return Ok(Vec::new()) };
+    let Some(git) = Repository::around(&project.workspace.root) else { return Ok(Vec::new()) };
     let git_folder = git.top.join(".git");
     let tracks_nothing = git_folder.is_dir() && !git_folder.join("index").exists();
-    if tracks_nothing { Ok(Vec::new()) } else { git.tracked_but_ignored() }
+    if tracks_nothing { Ok(Vec::new()) } else { Ok(git.tracked_but_ignored()?) }
 }
 
 fn git_warning(project: &Project, error: &Error) -> Finding {

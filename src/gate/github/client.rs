@@ -11,7 +11,7 @@ use super::api::{Api, Reply, not_github};
 use super::environment::variable;
 use super::replies::{Comment, Created, GraphQl, Numbered, Pull, User, Viewer};
 use crate::error::{Error, Result};
-use crate::gate::git::Git;
+use crate::workspace::git::Repository;
 
 const MAX_PAGES: usize = 500;
 /// Who a workflow's own token writes as.
@@ -24,9 +24,9 @@ pub struct GitHub<'a> {
 
 impl GitHub<'_> {
     /// The number of the one open pull request for the branch that is checked out.
-    pub async fn number_of_branch(&self, git: &Git) -> Result<u64> {
+    pub async fn number_of_branch(&self, git: &Repository) -> Result<u64> {
         let unknown = |message: String| Error::input(message, "Give its number: `debate pr comment NUMBER`.");
-        let branch = git.ask(&["symbolic-ref", "--quiet", "--short", "HEAD"]);
+        let branch = git.line(&["symbolic-ref", "--quiet", "--short", "HEAD"]);
         let branch = branch.ok_or_else(|| unknown("no branch is checked out, so no pull request is known".into()))?;
         let mut url = self.address.in_repository("pulls");
         url.query_pairs_mut().append_pair("head", &format!("{}:{branch}", self.address.owner));

@@ -17,10 +17,10 @@ use self::client::GitHub;
 use self::environment::{pull_request_number, token, variable};
 use super::check::{Request, check};
 use super::comment;
-use super::git::Git;
 use super::report::{Report, relative};
 use crate::error::{Error, Result};
 use crate::project::Project;
+use crate::workspace::git::Repository;
 
 /// Hyphens are encoded too, since `--` could end the HTML comment that holds the marker.
 const ENCODED_IN_MARKER: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/');
@@ -53,16 +53,17 @@ pub enum Posted {
 impl PullRequest<'_> {
     /// The comment, worked out with no token and no network.
     pub fn preview(&self) -> Result<String> {
-        let git = Git::around(&self.project.workspace.root).ok();
-        let default_branch = || git.as_ref()?.ask(&["symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"]);
+        let git = Repository::around(&self.project.workspace.root);
+        let default_branch = || git.as_ref()?.line(&["symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"]);
         let address = self.address(git.as_ref());
         let address = if self.repo.is_some() { Some(address?) } else { address.ok() };
         Ok(self.compose(git.as_ref(), address.as_ref(), self.base().or_else(default_branch))?.1)
     }
 
     pub async fn post(&self, on_wait: &dyn Fn(&str)) -> Result<Posted> {
-        let git = Git::around(&self.project.workspace.root)
-            .map_err(|error| Error { hint: "Run it in a clone of the pull request's branch.".into(), ..error })?;
+        let git = Repository::around(&self.project.workspace.root).ok_or_else(|| {
+            Error::input("this is not a git repository", "Run it in a clone of the pull request's branch.")
+        })?;
         let address = self.address(Some(&git))?;
         let first_delay = variable("DEBATE_RETRY_BASE_MS").and_then(|text| text.parse::<u32>().ok()).unwrap_or(2_000);
         let api = Api::new(&address.api, token()?.into(), Duration::from_millis(first_delay.into()), on_wait)?;
@@ -82,15 +83,20 @@ impl PullRequest<'_> {
         }
     }
 
-    fn compose(&self, git: Option<&Git>, address: Option<&Address>, base: Option<String>) -> Result<(Report, String)> {
+    fn compose(
+        &self,
+        git: Option<&Repository>,
+        address: Option<&Address>,
+        base: Option<String>,
+    ) -> Result<(Report, String)> {
         let report = check(self.project, &Request { base, ..self.check.clone() })?;
         let files = address.zip(git.and_then(|git| git.commit("HEAD"))).map(|(address, head)| address.files_at(&head));
         let body = comment::body(&report, &self.marker(git), files.as_ref());
         Ok((report, body))
     }
 
-    fn address(&self, git: Option<&Git>) -> Result<Address> {
-        let remote = git.and_then(|git| git.ask(&["remote", "get-url", "origin"]));
+    fn address(&self, git: Option<&Repository>) -> Result<Address> {
+        let remote = git.and_then(|git| git.line(&["remote", "get-url", "origin"]));
         Address::find(self.repo.as_deref(), remote.as_deref(), variable)
     }
 
@@ -100,7 +106,7 @@ impl PullRequest<'_> {
 
     /// The hidden first line by which later runs find the comment.
     /// Jobs for different workspaces or threads of one repository each keep their own comment.
-    fn marker(&self, git: Option<&Git>) -> String {
+    fn marker(&self, git: Option<&Repository>) -> String {
         let workspace = git.map(|git| relative(&git.top, &self.project.workspace.root)).unwrap_or_default();
         let scope = format!("{workspace}/{}", self.check.thread.as_deref().unwrap_or_default());
         format!("<!-- debate-pr-comment {} -->", utf8_percent_encode(&scope, ENCODED_IN_MARKER))

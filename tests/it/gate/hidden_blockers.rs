@@ -80,9 +80,9 @@ fn a_tracked_artifact_is_checked_although_its_folder_is_ignored() {
 /// Adds a blocker that a model merged into `original` at `moment`, as release 0.1.0 allowed.
 fn add_merged_blocker(sandbox: &Sandbox, path: &str, original: &str, moment: &str) {
     let merged = format!(
-        "### C4: Refunds are lost\n\n- **Severity**: blocker\n- **Status**: duplicate of {original}\n- **History**:\n  \
-         - Round 1: Raised as blocker by the skeptic.\n  \
-         - {moment}: Merged into {original} by the moderator: It is the same cause.\n\n"
+        "### C4: Refunds are lost\n\n- **Severity**: blocker\n- **Status**: duplicate of {original}\n\
+         - **Round 1**: Raised as blocker by the skeptic.\n\
+         - **{moment}**: Merged into {original} by the moderator: It is the same cause.\n\n"
     );
     sandbox.edit(path, "### C1", &format!("{merged}### C1"));
 }
