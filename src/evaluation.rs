@@ -9,7 +9,9 @@ use crate::engine::evidence::{Citation, Mark};
 use crate::engine::reply;
 use crate::model::Request;
 use crate::project::{Options, Project};
-use crate::run::{Event, Frontend, ModelChoice, ask_once};
+use crate::run::turn::models::ModelChoice;
+use crate::run::turn::single::ask_once;
+use crate::run::{Event, Frontend};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 

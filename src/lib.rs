@@ -2,6 +2,7 @@
 //!
 //! The supported interface is the command line, its JSON output and its MCP tools.
 
+mod app;
 mod artifact;
 mod cli;
 mod clock;

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
 
+use crate::app::Given;
 use crate::error::{Error, Result};
 use crate::project::Options;
-use crate::run::Given;
 use crate::workspace::roots::MAX_FILE_BYTES;
 use crate::workspace::text::decode;
 

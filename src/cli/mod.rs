@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod running;
 mod ui;
 
 use std::path::{Path, PathBuf};
@@ -87,18 +88,13 @@ impl Global {
 
 /// Runs `work` to its end, or until Ctrl-C.
 fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime.map_err(|cause| Error::io("start", "the runtime", &cause))?;
-    let result = runtime.block_on(async {
+    crate::app::block_on(async {
         tokio::select! {
             biased;
             Ok(()) = tokio::signal::ctrl_c() => Err(Error::interrupted()),
             result = work => result,
         }
-    });
-    // A search of a huge tree must not hold up the exit.
-    runtime.shutdown_background();
-    result
+    })
 }
 
 #[cfg(test)]

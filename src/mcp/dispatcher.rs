@@ -10,37 +10,36 @@ use super::status::Status;
 use super::tools::{Call, Open, Round};
 use super::work::{self, Work};
 use super::{LONGEST_WAIT, Setup};
+use crate::app::{DebateHandle, Event};
 use crate::error::{Error, Result};
-use crate::run::Session;
-use crate::workspace::Workspace;
 
 const BUSY: &str = "Earlier work is still running, and this call was not acted on. Repeat it with the same arguments.";
 
-pub struct Failure {
+pub struct CallFailure {
     pub debate_id: Option<String>,
     pub error: Error,
 }
 
-impl From<Error> for Failure {
+impl From<Error> for CallFailure {
     fn from(error: Error) -> Self {
         Self { debate_id: None, error }
     }
 }
 
-/// The work on one debate whose result nobody has had yet.
-type Slot = Arc<Mutex<Option<Work>>>;
+/// The work on one debate whose result no call has returned yet.
+type WorkInProgress = Arc<Mutex<Option<Work>>>;
 
 pub struct Dispatcher {
     setup: Setup,
-    slots: Mutex<HashMap<String, Slot>>,
+    by_debate: Mutex<HashMap<String, WorkInProgress>>,
 }
 
 impl Dispatcher {
     pub fn new(setup: Setup) -> Self {
-        Self { setup, slots: Mutex::default() }
+        Self { setup, by_debate: Mutex::default() }
     }
 
-    pub async fn answer(&self, mut call: Call) -> Result<Status, Failure> {
+    pub async fn answer(&self, mut call: Call) -> Result<Status, CallFailure> {
         let began = Instant::now();
         let id = match &call {
             Call::Open(open) => &self.open(open, began).await?,
@@ -49,77 +48,75 @@ impl Dispatcher {
             Call::Reply(keyed) | Call::Answer(keyed) => &keyed.debate_id,
             Call::Verdict(verdict) => &verdict.debate_id,
         };
-        let session = self.session(id)?;
-        // Settled on arrival, so that two calls made during one round both mean that round.
+        let debate = self.find(id)?;
+        // The number is fixed on arrival, so that two calls made during one round both mean that round.
         if let Call::Round(Round { round, .. }) = &mut call {
-            round.get_or_insert(session.rounds_reported() + 1);
+            round.get_or_insert(debate.next_round());
         }
-        let answer = self.attend(&session, call, began + self.setup.wait).await;
-        answer.map_err(|error| Failure { debate_id: Some(session.id), error })
+        let answer = self.wait_for(&debate, call, began + self.setup.wait).await;
+        answer.map_err(|error| CallFailure { debate_id: Some(debate.id().to_owned()), error })
     }
 
-    /// Starts on a new debate, and returns its id.
+    /// Starts work on a new debate, and returns its id.
     async fn open(&self, open: &Open, began: Instant) -> Result<String> {
         let (work, id) = work::open(self.setup.clone(), open.clone())?;
-        let slow = || Error::input("reading the proposal took too long", "Call debate_open again.");
-        let id = timeout_at(began + LONGEST_WAIT, id).await.map_err(|_| slow())?.map_err(|_| work::crashed())??;
-        self.slots.lock().await.insert(id.clone(), Arc::new(Mutex::new(Some(work))));
+        let too_slow = |_| Error::input("reading the proposal took too long", "Call debate_open again.");
+        let Ok(id) = timeout_at(began + LONGEST_WAIT, id).await.map_err(too_slow)? else {
+            return Err(work.result.await.ok().and_then(Result::err).unwrap_or_else(work::crashed));
+        };
+        self.by_debate.lock().await.insert(id.clone(), Arc::new(Mutex::new(Some(work))));
         Ok(id)
     }
 
-    fn session(&self, id: &str) -> Result<Session> {
-        let root = Workspace::find(&self.setup.start, &[])?.root;
-        Session::find(id, &self.setup.start).ok().filter(|session| session.workspace == root).ok_or_else(|| {
-            let hint = "Call debate_open again: it takes up an unfinished debate where it stopped.";
+    fn find(&self, id: &str) -> Result<DebateHandle> {
+        DebateHandle::find(id, &self.setup.start)?.ok_or_else(|| {
+            let hint = "Call debate_open again: it resumes an unfinished debate where it stopped.";
             Error::input(format!("no debate in this workspace has the id `{id}`"), hint)
         })
     }
 
-    async fn attend(&self, session: &Session, call: Call, deadline: Instant) -> Result<Status> {
-        let slot = self.slots.lock().await.entry(session.id.clone()).or_default().clone();
-        let Ok(mut slot) = timeout_at(deadline, slot.lock()).await else {
-            return Ok(Status::running(&session.id, BUSY));
+    /// Lets any earlier work end, then does the call's own. At the deadline it reports that the work is still running.
+    async fn wait_for(&self, debate: &DebateHandle, call: Call, deadline: Instant) -> Result<Status> {
+        let id = debate.id();
+        let in_progress = self.by_debate.lock().await.entry(id.to_owned()).or_default().clone();
+        let Ok(mut in_progress) = timeout_at(deadline, in_progress.lock()).await else {
+            return Ok(Status::running(id, BUSY));
         };
-        let only_asks = matches!(call, Call::Round(_) | Call::Verdict(_));
-        let mut carried = Vec::new();
+        let brings_no_text = matches!(call, Call::Round(_) | Call::Verdict(_));
+        let mut events = Vec::new();
         loop {
-            let work = match &mut *slot {
+            let work = match &mut *in_progress {
                 Some(work) => work,
-                None => slot.insert(work::go_on(self.setup.clone(), session.id.clone(), call.clone(), carried)?),
+                None => in_progress.insert(work::resume(self.setup.clone(), id.to_owned(), call.clone(), events)?),
             };
-            let is_own = work.call == call;
+            let is_own_work = work.call == call;
             let Ok(result) = timeout_at(deadline, &mut work.result).await else {
-                let next = match call {
-                    _ if !is_own => BUSY,
-                    Call::Open(_) | Call::Confirm(_) | Call::Reply(_) | Call::Answer(_) => {
-                        still_running(session, &self.setup)
-                    }
-                    Call::Round(_) => "Call debate_round again.",
-                    Call::Verdict(_) => "Call debate_verdict again.",
-                };
-                return Ok(Status::running(&session.id, next).with(work.take_events()));
+                let next = if is_own_work { self.how_to_keep_waiting(id, &call) } else { BUSY };
+                return Ok(Status::running(id, next).with(work.take_events()));
             };
-            carried = work.take_events();
-            *slot = None;
+            events = work.take_events();
+            *in_progress = None;
             match result.unwrap_or_else(|_| Err(work::crashed())) {
-                Ok(status) if is_own => {
-                    status.reports.map(|round| session.report_rounds(round)).transpose()?;
-                    return Ok(status.with(carried));
+                Ok(status) if is_own_work => {
+                    if let Some(round) = status.last_reported_round {
+                        debate.mark_reported(round)?;
+                    }
+                    return Ok(status.with(events));
                 }
                 Ok(_) => {}
-                Err(error) if is_own || only_asks => return Err(error),
-                // This call brings a text of its own, which another's failure must not cost.
-                Err(error) => {
-                    carried.push(crate::run::Event::Warning { text: format!("Earlier work failed: {error}.") })
-                }
+                Err(error) if is_own_work || brings_no_text => return Err(error),
+                // The text that this call brings must not be lost to the failure of earlier work.
+                Err(error) => events.push(Event::Warning { text: format!("Earlier work failed: {error}.") }),
             }
         }
     }
-}
 
-fn still_running(session: &Session, setup: &Setup) -> &'static str {
-    match Session::find(&session.id, &setup.start).is_ok_and(|session| session.cut_short) {
-        true => "Call debate_verdict to go on.",
-        false => "Call debate_round to go on.",
+    fn how_to_keep_waiting(&self, id: &str, call: &Call) -> &'static str {
+        match call {
+            Call::Round(_) => "Call debate_round again.",
+            Call::Verdict(_) => "Call debate_verdict again.",
+            _ if self.find(id).is_ok_and(|debate| debate.is_wrapping_up()) => "Call debate_verdict to continue.",
+            _ => "Call debate_round to continue.",
+        }
     }
 }

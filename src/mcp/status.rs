@@ -4,10 +4,8 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
+use crate::app::{self, Event, FramingView, Pending, QuestionView, Snapshot, Waiting};
 use crate::engine::debate::Debate;
-use crate::error::Result;
-use crate::project::Project;
-use crate::run::{Ending, Event, FramingView, Pending, QuestionView, Report, Session, Waiting};
 
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -45,7 +43,7 @@ pub struct Status {
     conclusion: Option<String>,
     /// The last complete round that this result gives the caller.
     #[serde(skip)]
-    pub reports: Option<u32>,
+    pub last_reported_round: Option<u32>,
 }
 
 #[derive(Debug, Serialize)]
@@ -74,57 +72,43 @@ impl Status {
         Self { debate_id: id.to_owned(), next, ..Self::default() }
     }
 
-    /// A round that the caller has had before.
-    pub fn recalled(session: &Session, debate: &Debate, round: u32) -> Self {
-        let next = "This round was run before. Call debate_round with no `round` to go on.";
-        Self { status: State::Ready, said: said(debate, round..=round), ..Self::running(&session.id, next) }
-    }
-
-    pub fn after(project: &Project, session: &Session, ending: Ending) -> Result<Self> {
-        let (debate, first_unseen) = (session.debate(project)?, session.rounds_reported() + 1);
-        let with = |status, next| Self { status, ..Self::running(&session.id, next) };
-        // The command line may have run further than the caller has asked.
-        let last = session.hold_after.filter(|_| !session.finished).unwrap_or(u32::MAX).min(debate.progress.rounds);
-        let reporting = |report, status| Self {
-            standing: Some(Standing::of(&debate, report)),
-            said: said(&debate, first_unseen..=last),
-            reports: Some(last),
-            ..status
+    pub fn of(snapshot: Snapshot) -> Self {
+        let Snapshot { id, debate, new_rounds, .. } = &snapshot;
+        let base = |status, next| Self { status, ..Self::running(id, next) };
+        let with_new_rounds = |status, next| Self {
+            standing: Some(Standing::of(&snapshot)),
+            said: said(debate, new_rounds.clone()),
+            last_reported_round: Some(*new_rounds.end()),
+            ..base(status, next)
         };
-        Ok(match ending {
-            Ending::Cancelled => with(State::Cancelled, "Nothing was debated. Tell the user."),
-            Ending::Held(report) if last < debate.plan.rounds => {
-                reporting(report, with(State::Ready, "Tell the user what changed. Then call debate_round."))
+        match &snapshot.state {
+            app::State::Cancelled => base(State::Cancelled, "Nothing was debated. Tell the user."),
+            app::State::Recalled => {
+                let next = "This round was run before. Call debate_round with no `round` to continue.";
+                Self { said: said(debate, new_rounds.clone()), ..base(State::Ready, next) }
             }
-            Ending::Held(report) => reporting(
-                report,
-                with(State::Ready, "The rounds are complete. Tell the user what changed. Then call debate_verdict."),
+            app::State::Paused if *new_rounds.end() < debate.plan.rounds => {
+                with_new_rounds(State::Ready, "Tell the user what changed. Then call debate_round.")
+            }
+            app::State::Paused => with_new_rounds(
+                State::Ready,
+                "The rounds are complete. Tell the user what changed. Then call debate_verdict.",
             ),
-            Ending::Done(report) => {
-                let document = session.file(project)?.require()?;
-                let (conclusion, next) = match report.artifact {
-                    Some(_) => (document.conclusion(), "Show the user the conclusion and the artifact's path."),
-                    None => {
-                        (document.text().to_owned(), "Show the user the result. It is in no file: offer to save it.")
-                    }
+            app::State::Done { conclusion, .. } => {
+                let next = if snapshot.is_unsaved() {
+                    "Show the user the result. It is in no file: offer to save it."
+                } else {
+                    "Show the user the conclusion and the artifact's path."
                 };
-                Self { conclusion: Some(conclusion), ..reporting(report, with(State::Done, next)) }
+                Self { conclusion: Some(conclusion.clone()), ..with_new_rounds(State::Done, next) }
             }
-            Ending::Waiting(Waiting { pending, questions, confirm, .. }) => {
-                let next = match (&confirm, questions.is_empty()) {
-                    (Some(_), _) => "Show the user the framing in `confirm`. Give their word to debate_confirm.",
-                    (None, false) => "Put the `questions` to the user. Give each answer to debate_answer.",
-                    (None, true) => {
-                        "Give each pending turn that you have not yet given out to its own fresh, read-only subagent, \
-                         without your conversation. Say only: \"Read all of PROMPT_FILE and do what it says.\" Give \
-                         its whole reply to debate_reply. Never speak a turn yourself."
-                    }
-                };
-                // A question makes sense only beside what led to it.
-                let said = if questions.is_empty() { Vec::new() } else { said(&debate, first_unseen..=u32::MAX) };
-                Self { pending, questions, confirm, said, ..with(State::Waiting, next) }
+            app::State::Waiting(waiting) => {
+                let Waiting { pending, questions, confirm } = waiting.clone();
+                // A question makes sense only beside the speeches that led to it.
+                let said = if questions.is_empty() { Vec::new() } else { said(debate, *new_rounds.start()..=u32::MAX) };
+                Self { pending, questions, confirm, said, ..base(State::Waiting, next_while_waiting(waiting)) }
             }
-        })
+        }
     }
 
     pub fn with(mut self, events: Vec<Event>) -> Self {
@@ -144,21 +128,34 @@ impl Status {
     }
 }
 
+fn next_while_waiting(waiting: &Waiting) -> &'static str {
+    if waiting.confirm.is_some() {
+        "Show the user the framing in `confirm`. Give their answer to debate_confirm."
+    } else if !waiting.questions.is_empty() {
+        "Put the `questions` to the user. Give each answer to debate_answer."
+    } else {
+        "Give each pending turn that you have not yet given out to its own fresh, read-only subagent, without your \
+         conversation. Say only: \"Read all of PROMPT_FILE and do what it says.\" Give its whole reply to \
+         debate_reply. Never speak a turn yourself."
+    }
+}
+
 impl Standing {
-    fn of(debate: &Debate, report: Report) -> Self {
+    fn of(snapshot: &Snapshot) -> Self {
+        let debate = &snapshot.debate;
         let concerns = debate.ledger.concerns.iter();
         let concerns = concerns
             .map(|concern| format!("{} ({}, {}): {}", concern.id, concern.severity(), concern.status(), concern.title));
         Self {
             title: debate.title.to_string(),
-            artifact: report.artifact,
-            rounds_done: report.rounds,
+            artifact: snapshot.artifact.clone(),
+            rounds_done: debate.progress.rounds,
             rounds_planned: debate.plan.rounds,
-            outcome: report.outcome,
-            summary: report.summary,
+            outcome: debate.outcome_name(),
+            summary: snapshot.summary(),
             concerns: concerns.collect(),
-            tokens: report.tokens,
-            cost: report.cost,
+            tokens: debate.log.spent.tokens(),
+            cost: debate.log.spent.known_dollars(),
         }
     }
 }

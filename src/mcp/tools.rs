@@ -8,9 +8,9 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::app::Preset;
 use crate::engine::plan::{Format, MAX_ROUNDS};
 use crate::error::{Error, Result};
-use crate::run::Preset;
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -88,7 +88,7 @@ pub struct RoundRuling {
 #[serde(deny_unknown_fields)]
 pub struct Confirm {
     pub debate_id: String,
-    /// yes, no, or the user's corrected summary of the proposal.
+    /// Just yes, just no, or `replace:` and then the user's corrected summary of the proposal.
     pub text: String,
 }
 

@@ -1,257 +1,235 @@
 //! The loop: ask the engine what comes next, run it, save, and stop when the debate ends or must wait.
 
 use std::cell::RefCell;
-use std::time::Instant;
-
-use futures::StreamExt;
-use futures::stream::FuturesOrdered;
 
 use crate::engine::apply;
 use crate::engine::debate::Debate;
 use crate::engine::question::NOT_ASKED;
-use crate::engine::role::Role;
-use crate::engine::run_log::Spent;
 use crate::engine::schedule::{self, Step};
 use crate::engine::turn::Turn;
-use crate::engine::turns::{OneOff, Purpose, RecheckTurn};
-use crate::error::{Error, Result};
+use crate::engine::turns::Purpose;
+use crate::error::{Error, Remedy, Result};
 use crate::project::Project;
 use crate::project::redact::Redactor;
-use crate::run::event::{Ending, Event, FramingView, Frontend, QuestionView};
-use crate::run::notices;
-use crate::run::save::{OpenDebate, conclusion, record};
-use crate::run::session::{Confirmation, Session, Task};
-use crate::run::start::prepare::LockedSession;
+use crate::run::confirmation::Confirmation;
+use crate::run::event::{Event, FramingView, Frontend, QuestionView, Waiting};
+use crate::run::forecast::Forecast;
+use crate::run::save::OpenDebate;
+use crate::run::session::{Consent, LockedSession, Pace};
 use crate::run::turn::budget::Budget;
-use crate::run::turn::context::{RequestBuilder, RunContext};
-use crate::run::turn::conversation::{self, TurnResult};
+use crate::run::turn::context::RunContext;
 use crate::run::turn::models::ModelChoice;
-use crate::run::turn::relay;
+use crate::run::turn::relay::{self, RelayedReply};
+use crate::run::{notices, search_ignore, wave};
 use crate::text::line::{Line, joined};
 use crate::text::prose::Prose;
 
-/// A reply to a pending turn, or the user's word on the framing.
-pub struct RelayedReply {
-    pub id: String,
-    pub text: String,
+/// Why a run stopped, when it did not fail.
+#[derive(Debug, Clone)]
+pub enum Stop {
+    Done,
+    Waiting(Waiting),
+    /// The rounds that the session's pace allows are complete.
+    Paused,
+    Cancelled,
 }
 
+pub struct Stopped {
+    pub stop: Stop,
+    pub debate: Debate,
+    /// What to show if the session has ended. `None` while nothing has been written.
+    pub conclusion: Option<String>,
+}
+
+/// Runs a session until it stops. `reply` answers a pending turn or the framing.
 pub async fn drive(
     project: &Project,
-    ready: &mut LockedSession,
-    handed: Option<RelayedReply>,
+    locked: &mut LockedSession,
+    reply: Option<RelayedReply>,
     frontend: &dyn Frontend,
-) -> Result<Ending> {
-    let session = &mut ready.session;
-    let file = session.file(project)?;
-    file.check_writable()?;
-    let (document, on_disk) = match file.load()? {
-        Some(document) => (document, true),
-        None if matches!(session.task, Task::Begin { .. }) => (file.preview(&session.blank_debate())?, false),
-        None => (file.require()?, true),
-    };
+) -> Result<Stopped> {
+    let open = OpenDebate::open(project, &mut locked.session)?;
+    open.file.check_writable()?;
+    let debate = open.debate()?;
     let models = ModelChoice::choose(project).await?;
     models.require_prices(project)?;
     let context = RunContext {
         project,
         frontend,
-        session_id: session.id.clone(),
-        requests: RequestBuilder::new(project, session),
+        session_id: open.session.id().to_owned(),
+        requests: open.session.request_builder(project),
         models,
         connected: Default::default(),
-        journal: session.journal(),
-        budget: Budget::new(&project.settings, document.debate.log.spent - session.baseline),
+        journal: open.session.journal(),
+        budget: Budget::new(&project.settings, open.session.spent_in(&debate)),
         redactor: Redactor::new(project),
-        handed: RefCell::new(handed),
+        handed: RefCell::new(reply),
         warned: RefCell::default(),
     };
-    if std::mem::take(&mut ready.announce) {
-        notices::start(&context, session, &file, &document.debate, on_disk, &ready.warnings);
+    if let Some(warnings) = locked.announcement.take() {
+        notices::run_started(&context, open.session, &debate, &open.file, &warnings);
     }
-    if session.concluding && !session.finished && document.debate.is_finished() {
-        frontend.event(Event::Conclusion { markdown: conclusion(&document, session.artifact.is_none()) });
+    let mut driver = Driver { context, open, turns_taken: 0 };
+    driver.show_earlier_conclusion(&debate);
+    let stop = driver.run().await?;
+    if let Some(RelayedReply { id, .. }) = driver.context.handed.take() {
+        return Err(not_pending(&id, &stop));
     }
-    let mut driver = Driver { context, open: OpenDebate { session, file, document, on_disk } };
-    let ending = driver.run().await?;
-    match driver.context.handed.take() {
-        Some(RelayedReply { id, .. }) => Err(not_pending(&id, &ending)),
-        None => Ok(ending),
-    }
+    Ok(Stopped { stop, debate: driver.open.debate()?, conclusion: driver.open.conclusion() })
 }
 
-fn not_pending(id: &str, ending: &Ending) -> Error {
-    let hint = match ending {
-        Ending::Waiting(waiting) if !waiting.pending.is_empty() => {
-            format!("Pending now: {}.", joined(waiting.pending.iter().map(|turn| &turn.id)))
+fn not_pending(id: &str, stop: &Stop) -> Error {
+    let message = format!("{id} is not pending: it has its reply, or was never asked for");
+    match stop {
+        Stop::Waiting(Waiting { pending, .. }) if !pending.is_empty() => {
+            Error::input(message, format!("Pending now: {}.", joined(pending.iter().map(|turn| &turn.id))))
         }
-        Ending::Done(_) => "The debate has ended.".into(),
-        _ => "Run the debate's own command again: it lists what is waiting.".into(),
-    };
-    Error::input(format!("{id} is not pending: it has its reply, or was never asked for"), hint)
+        Stop::Done => Error::input(message, "The debate has ended."),
+        Stop::Waiting(_) | Stop::Paused | Stop::Cancelled => {
+            Error::input(message, "Check the id.").with_remedy(Remedy::ListPending)
+        }
+    }
 }
 
 struct Driver<'a> {
     context: RunContext<'a>,
     open: OpenDebate<'a>,
+    /// By this process, not counting the framing.
+    turns_taken: usize,
 }
 
 impl Driver<'_> {
-    async fn run(&mut self) -> Result<Ending> {
+    async fn run(&mut self) -> Result<Stop> {
         loop {
-            let (debate, session) = (self.open.debate(), &self.open.session);
-            let step = match session.task {
-                _ if session.finished => Step::Done,
-                Task::Recheck => {
-                    let proposal_changed = self.open.document.debate.subject.has_changed_to(&session.opening.subject);
-                    Step::Wave(vec![OneOff::Recheck(RecheckTurn { proposal_changed }).turn(&debate)])
-                }
-                _ => schedule::next(&debate),
-            };
-            let stop = match step {
+            let debate = self.open.debate()?;
+            let stop = match self.next_step(&debate) {
                 Step::Done => Some(self.finish(&debate)?),
                 Step::Confirm => self.confirm(&debate)?,
-                Step::Answers => self.ask(&debate)?,
-                Step::Wave(wave) if wave.iter().any(|turn| is_held(session, turn)) => {
-                    Some(Ending::Held(self.open.report()))
+                Step::Answers => self.ask_questions(&debate)?,
+                Step::Wave(wave) if self.pauses_before(&wave) => Some(Stop::Paused),
+                Step::Wave(turns) => {
+                    let pending =
+                        wave::take(&mut self.context, &mut self.open, &debate, &turns, &mut self.turns_taken).await?;
+                    (!pending.is_empty()).then(|| Stop::Waiting(Waiting { pending, ..Waiting::default() }))
                 }
-                Step::Wave(wave) => self.wave(&debate, wave).await?,
             };
-            if let Some(ending) = stop {
-                return Ok(ending);
+            if let Some(stop) = stop {
+                return Ok(stop);
             }
         }
     }
 
-    fn finish(&mut self, debate: &Debate) -> Result<Ending> {
-        self.context.journal.clear();
-        // A debate that was cut short may have handed out turns that it no longer needs.
-        relay::remove_prompts(&self.context.project.workspace, &self.context.session_id);
-        notices::end(&self.context, &self.open.file, debate)?;
-        // Last of all, because from here on the same command adds rounds.
-        self.open.session.finished = true;
-        self.open.session.save()?;
-        Ok(Ending::Done(self.open.report()))
+    fn next_step(&self, debate: &Debate) -> Step {
+        if self.open.session.is_finished() || self.open.has_taken_one_off() {
+            return Step::Done;
+        }
+        match self.open.session.one_off() {
+            Some(one_off) => Step::Wave(vec![one_off.turn(debate)]),
+            None => schedule::next(debate),
+        }
     }
 
-    fn confirm(&mut self, debate: &Debate) -> Result<Option<Ending>> {
-        let (context, session) = (&self.context, &self.open.session);
-        let framing = FramingView::of(session.confirmation_id(), debate);
-        let handed = context.handed.borrow_mut().take_if(|handed| handed.id == framing.id);
-        if handed.is_none() {
-            context.frontend.event(Event::Framed(framing.clone()));
-            notices::specialists(context, debate);
-        }
-        let decision = match handed
-            .map(|handed| Confirmation::from_words(&handed.text))
-            .transpose()?
-            .or(session.confirmation.clone())
+    fn pauses_before(&self, wave: &[Turn]) -> bool {
+        let Pace::PauseAfter(last_round) = self.open.session.pace() else { return false };
+        wave.iter().any(|turn| match turn.kind.purpose() {
+            Purpose::Speech => turn.round > last_round,
+            Purpose::Assessment | Purpose::Conclusion => true,
+            Purpose::Framing | Purpose::OneOff => false,
+        })
+    }
+
+    /// For a session that has no turn left to take, and so would otherwise end in silence.
+    fn show_earlier_conclusion(&self, debate: &Debate) {
+        if !self.open.session.is_finished()
+            && self.next_step(debate) == Step::Done
+            && let Some(markdown) = self.open.conclusion()
         {
-            Some(decision) => decision,
+            self.context.frontend.event(Event::Conclusion { markdown });
+        }
+    }
+
+    fn finish(&mut self, debate: &Debate) -> Result<Stop> {
+        let context = &self.context;
+        // A debate that was cut short may have handed out turns that it no longer needs.
+        relay::remove_prompts(&context.project.workspace, &context.session_id);
+        search_ignore::reveal(context.project, &self.open.file);
+        notices::run_finished(context, self.open.session, debate, &self.open.file)?;
+        context.journal.clear();
+        // This comes last: once the session is finished, repeating the command adds rounds.
+        // For the same reason a failure here is no error, whose advice would be to repeat the command.
+        if let Err(error) = self.open.session.finish() {
+            context.warn(&format!("The debate is complete, but the state folder could not record that: {error}."));
+        }
+        Ok(Stop::Done)
+    }
+
+    fn confirm(&mut self, debate: &Debate) -> Result<Option<Stop>> {
+        let (context, session) = (&self.context, &*self.open.session);
+        let forecast = Forecast::of(&schedule::remaining(debate), debate, &context.requests, &context.models);
+        let framing =
+            FramingView::of(session.confirmation_id(), debate, forecast.turns.len(), forecast.total.known_dollars());
+        let reply = context.handed.borrow_mut().take_if(|reply| reply.id == framing.id || reply.id == session.id());
+        if reply.is_none() {
+            context.frontend.event(Event::Framed(framing.clone()));
+            notices::warn_if_no_specialists(context, debate);
+        }
+        let confirmation = match reply {
+            Some(reply) => {
+                let proposal = format!("{} {} {}", framing.title, framing.proposal, session.work().brief);
+                Confirmation::from_text(&reply.text, &proposal)?
+            }
+            None if session.work().consent == Consent::Given => Confirmation::Accept,
             None if context.frontend.is_interactive() => context.frontend.confirm(&framing)?,
-            None if session.options.hosted || context.models.relays() => {
-                return Ok(Some(self.open.waiting(Vec::new(), Vec::new(), Some(framing))));
+            None if context.project.options.hosted || context.models.relays() => {
+                return Ok(Some(Stop::Waiting(Waiting { confirm: Some(framing), ..Waiting::default() })));
             }
             None => Confirmation::Accept,
         };
-        let edited = match decision {
+        let replacement = match confirmation {
             Confirmation::Accept => String::new(),
-            Confirmation::Edit(text) => context.redactor.clean(&text),
-            Confirmation::Cancel => {
-                // A framing that asked a question is on the page already, with the user's answer.
-                if self.open.on_disk {
-                    self.open.edit(|debate| debate.closed = Some(Line::new("The user cancelled the framing.")))?;
-                }
-                let _ = std::fs::remove_dir_all(&self.open.session.folder);
-                return Ok(Some(Ending::Cancelled));
-            }
+            Confirmation::Replace(text) => context.redactor.clean(&text),
+            Confirmation::Cancel => return self.cancel().map(Some),
         };
-        self.open.edit(|debate| apply::confirm(debate, &edited))?;
+        self.open.edit(|debate| apply::confirm(debate, &replacement))?;
         self.context.journal.clear();
         Ok(None)
     }
 
-    fn ask(&mut self, debate: &Debate) -> Result<Option<Ending>> {
-        let (frontend, mut unanswered) = (self.context.frontend, Vec::new());
+    fn cancel(&mut self) -> Result<Stop> {
+        // A framing that asked a question is in the artifact already, with the user's answer.
+        if !self.open.discard_framing() {
+            self.open.edit(|debate| debate.closed = Some(Line::new("The user cancelled the framing.")))?;
+        }
+        self.open.session.discard();
+        Ok(Stop::Cancelled)
+    }
+
+    fn ask_questions(&mut self, debate: &Debate) -> Result<Option<Stop>> {
+        let frontend = self.context.frontend;
+        let skips_questions =
+            self.context.project.options.no_questions || self.open.session.pace() == Pace::ConcludeNow;
+        let mut unanswered = Vec::new();
         for question in debate.waiting_questions() {
             let view = QuestionView::of(question);
-            let answer = match self.open.session.options.no_questions {
-                true => Some(NOT_ASKED.to_owned()),
-                false if frontend.is_interactive() => frontend.ask(&view)?,
-                false => None,
+            let text = if skips_questions {
+                NOT_ASKED.to_owned()
+            } else if frontend.is_interactive() {
+                frontend.ask(&view)?.unwrap_or_default()
+            } else {
+                String::new()
             };
-            let Some(answer) =
-                answer.map(|text| Prose::verbatim(&self.context.redactor.clean(&text))).filter(|text| !text.is_empty())
-            else {
+            let answer = Prose::verbatim(&self.context.redactor.clean(&text));
+            if answer.is_empty() {
                 unanswered.push(view);
                 continue;
-            };
-            self.open.edit(|debate| {
-                let mut waiting = debate.questions.iter_mut().filter(|waiting| waiting.waits());
-                waiting
-                    .find(|waiting| waiting.number == question.number)
-                    .into_iter()
-                    .for_each(|waiting| waiting.answer = answer.clone());
-            })?;
-        }
-        Ok((!unanswered.is_empty()).then(|| self.open.waiting(Vec::new(), unanswered, None)))
-    }
-
-    async fn wave(&mut self, debate: &Debate, wave: Vec<Turn>) -> Result<Option<Ending>> {
-        let agents = &self.context.requests.agents;
-        if let Some(turn) =
-            wave.iter().find(|turn| turn.kind.specialist().is_some_and(|name| agents.find(name).is_none()))
-        {
-            let note = format!("{} is left out: that specialist is not installed here.", turn.speaker);
-            self.context.warn(&note);
-            self.open.edit(|debate| {
-                debate.log.note(&note);
-                apply::mark_taken(debate, turn);
-            })?;
-            return Ok(None);
-        }
-        let later = schedule::remaining(debate).into_iter().flatten().map(|turn| turn.kind.role());
-        let consulted = self.context.requests.has_specialists().then_some(Role::Specialist);
-        let roles = wave.iter().map(|turn| turn.kind.role()).chain(later).chain(consulted);
-        self.context.connect(roles, self.open.session.confirmation.is_some()).await?;
-        let Driver { context, open } = self;
-        let context = &*context;
-        context
-            .connected
-            .values()
-            .filter_map(|voice| voice.model.traits().caveat)
-            .for_each(|caveat| context.warn(&caveat));
-        context.requests.admit_urls(debate);
-        if context.budget.is_limited() {
-            let worst = wave.iter().try_fold(Spent::default(), |sum, turn| {
-                conversation::first_call(context, debate, turn).map(|one| sum + one)
-            })?;
-            context.budget.allows(worst)?;
-        }
-        let mut running = FuturesOrdered::new();
-        for turn in &wave {
-            notices::turn_started(context, turn)?;
-            running.push_back(async move {
-                let started = Instant::now();
-                (turn, conversation::speak(context, debate, turn).await, started.elapsed().as_millis() as u64)
-            });
-        }
-        // After a failure the rest still finish, into the journal: they are paid for.
-        let (mut pending, mut failure) = (Vec::new(), None);
-        while let Some((turn, spoke, elapsed_ms)) = running.next().await {
-            match spoke {
-                Ok(TurnResult::Finished(finished)) if pending.is_empty() && failure.is_none() => {
-                    failure = record(context, open, turn, &finished, elapsed_ms).err();
-                }
-                Ok(TurnResult::Finished(_)) => {}
-                Ok(TurnResult::Pending(turns)) => pending.extend(turns),
-                Err(error) => failure = failure.or(Some(error)),
             }
+            self.open.edit(|debate| {
+                let saved = debate.questions.iter_mut().find(|saved| saved.number == question.number && saved.waits());
+                if let Some(saved) = saved {
+                    saved.answer = answer.clone();
+                }
+            })?;
         }
-        failure.map_or_else(|| Ok((!pending.is_empty()).then(|| open.waiting(pending, Vec::new(), None))), Err)
+        Ok((!unanswered.is_empty()).then(|| Stop::Waiting(Waiting { questions: unanswered, ..Waiting::default() })))
     }
-}
-
-fn is_held(session: &Session, turn: &Turn) -> bool {
-    let concludes = !turn.kind.is_speech() && turn.kind.purpose() != Purpose::Framing;
-    session.hold_after.is_some_and(|last| turn.round > last || concludes)
 }

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use crate::engine::concern::Severity;
 use crate::engine::debate::Debate;
 use crate::engine::plan::{Format, Side};
 use crate::engine::question::Question;
 use crate::engine::role::Role;
 use crate::error::Result;
-use crate::run::session::Confirmation;
+use crate::run::confirmation::Confirmation;
 
 pub trait Frontend {
     fn event(&self, event: Event);
@@ -22,6 +23,11 @@ pub trait Frontend {
     /// The index of the option picked. `None` cancels.
     fn choose(&self, _question: &str, _options: &[String]) -> Result<Option<usize>> {
         Ok(None)
+    }
+
+    /// Asks a yes or no question. Enter alone gives `default`.
+    fn agrees(&self, _question: &str, _default: bool) -> Result<bool> {
+        Ok(false)
     }
 
     fn confirm(&self, _framing: &FramingView) -> Result<Confirmation> {
@@ -64,6 +70,8 @@ pub enum Event {
         speaker: String,
         role: Role,
         model: String,
+        /// `None` for the framing, which decides how many turns follow, and for a one-off turn.
+        position: Option<Position>,
     },
     /// A piece of a speaker's prose.
     Text {
@@ -90,6 +98,7 @@ pub enum Event {
         turn: String,
         speaker: String,
         changes: String,
+        raised: Vec<RaisedConcern>,
         tokens: u64,
         elapsed_ms: u64,
     },
@@ -109,39 +118,33 @@ impl Event {
             | Event::Consulted { turn, .. }
             | Event::Retry { turn, .. }
             | Event::TurnFinished { turn, .. } => Some(turn),
-            _ => None,
+            Event::Start { .. }
+            | Event::Note { .. }
+            | Event::Warning { .. }
+            | Event::Download { .. }
+            | Event::Framed(_)
+            | Event::Conclusion { .. } => None,
         }
     }
 }
 
-/// How a run stopped, when it did not fail.
-#[derive(Debug, Clone, Serialize)]
-#[serde(tag = "event", rename_all = "snake_case")]
-pub enum Ending {
-    Done(Report),
-    Waiting(Waiting),
-    /// The rounds that the caller allowed so far are complete.
-    Held(Report),
-    Cancelled,
+/// "Turn 5 of 10", counted over the turns that this command takes.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Position {
+    pub number: usize,
+    pub total: usize,
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub struct Report {
-    pub debate_id: String,
-    /// `None` for a debate that has no file in the workspace.
-    pub artifact: Option<String>,
-    pub outcome: String,
-    pub summary: String,
-    pub rounds: u32,
-    pub tokens: u64,
-    /// In US dollars. `None` when a price is unknown.
-    pub cost: Option<f64>,
+pub struct RaisedConcern {
+    pub id: String,
+    pub severity: Severity,
+    pub title: String,
 }
 
-#[derive(Debug, Clone, Serialize)]
+/// What a run needs before it can continue.
+#[derive(Debug, Clone, Default, Serialize)]
 pub struct Waiting {
-    pub debate_id: String,
-    pub artifact: Option<String>,
     pub pending: Vec<Pending>,
     pub questions: Vec<QuestionView>,
     /// The framing that the user has yet to accept.
@@ -166,12 +169,16 @@ pub struct QuestionView {
 
 #[derive(Debug, Clone, Serialize)]
 pub struct FramingView {
-    /// What `debate reply` takes to accept, edit or cancel it.
+    /// What `debate reply` takes to accept, replace or cancel it.
     pub id: String,
     pub title: String,
     pub proposal: String,
     pub sides: Vec<Side>,
     pub specialists: Vec<String>,
+    /// How many turns follow if it is accepted. Each takes one model call, and more if the speaker researches.
+    pub calls: usize,
+    /// In US dollars. `None` when a price is unknown.
+    pub estimated_cost: Option<f64>,
 }
 
 impl QuestionView {
@@ -181,13 +188,15 @@ impl QuestionView {
 }
 
 impl FramingView {
-    pub fn of(id: String, debate: &Debate) -> Self {
+    pub fn of(id: String, debate: &Debate, calls: usize, estimated_cost: Option<f64>) -> Self {
         Self {
             id,
             title: debate.title.to_string(),
             proposal: debate.proposal.plain().to_string(),
             sides: debate.plan.sides.clone(),
             specialists: debate.plan.reviewers().iter().map(|reviewer| reviewer.name.clone()).collect(),
+            calls,
+            estimated_cost,
         }
     }
 }

@@ -1,29 +1,29 @@
-//! The driver: gets turns from the engine, runs them, checks quotes and saves.
+//! Running a debate.
 //!
-//! [`prepare`] turns a [`Job`] into a [`Session`], which another process can take up again.
-//! [`drive`] moves that session on until the debate ends or has to wait.
+//! [`start`] decides what a command means and locks a [`Session`] for it. [`drive`] then takes turns and saves them
+//! until the debate ends or has to wait. Each module imports only those before it in this order:
+//! `state`, `confirmation`, `event`, `turn`, `session`, `start`, `forecast`, `notices`, `checkout`, `search_ignore`,
+//! `save`, `wave`, `driver`.
 
-mod answer;
-mod checkup;
+mod checkout;
+mod confirmation;
 mod driver;
-mod estimate;
 mod event;
+pub mod forecast;
 mod notices;
 mod save;
+mod search_ignore;
 mod session;
 pub mod start;
 mod state;
-mod turn;
+pub mod turn;
+mod wave;
 
-pub use answer::{answer, answer_in};
-pub use checkup::{Finding, Health, checkup};
-pub use driver::{RelayedReply, drive};
-pub use estimate::{Estimate, estimate};
-pub use event::{Ending, Event, FramingView, Frontend, Pending, QuestionView, Report, Waiting};
-pub use session::{Confirmation, Session};
+pub use confirmation::Confirmation;
+pub use driver::{Stop, Stopped, drive};
+pub use event::{Event, FramingView, Frontend, Pending, Position, QuestionView, RaisedConcern, Waiting};
+pub use notices::action;
+pub use session::{LockedSession, OneOffResult, Pace, Session};
 pub use start::locate::locate;
-pub use start::prepare::{LockedSession, choose_thread, prepare, prepare_recheck};
 pub use start::request::{Given, Job, Preset, Which};
 pub use state::{digest, folder as state_folder};
-#[cfg(feature = "evals")]
-pub use turn::{models::ModelChoice, single::ask_once};

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::app::{self, QuestionView};
 use crate::cli::Exit;
 use crate::cli::args::{Global, standard_input};
 use crate::cli::ui::output;
 use crate::error::Result;
 use crate::project::Options;
-use crate::run::{self, QuestionView};
 use crate::text::line::joined;
 
 #[derive(Debug, clap::Args)]
@@ -25,12 +25,12 @@ pub struct Args {
 pub fn run(global: &Global, args: Args) -> Result<Exit> {
     let text = if args.text == ["-"] { standard_input()? } else { args.text.join(" ") };
     let project = global.project(Options::default())?;
-    let debate = run::answer(&project, args.artifact.as_deref(), global.thread.as_deref(), &args.id, &text)?;
+    let debate = app::answer(&project, args.artifact.as_deref(), global.thread.as_deref(), &args.id, &text)?;
     let waiting: Vec<QuestionView> = debate.waiting_questions().map(QuestionView::of).collect();
     match &waiting[..] {
         _ if global.json => output::json(&serde_json::json!({"answered": args.id, "questions": waiting})),
         [] if debate.is_finished() => output::say("Answer saved. The next round will read it."),
-        [] => output::say("Answer saved. Run the debate's command again to go on."),
+        [] => output::say("Answer saved. Run the debate's command again to resume."),
         rest => {
             output::say(&format!("Answer saved. Still waiting: {}.", joined(rest.iter().map(|question| &question.id))))
         }

@@ -1,13 +1,12 @@
 //! `debate brief`.
 
+use crate::app::{self, Job};
 use crate::cli::Exit;
 use crate::cli::args::{ContextArgs, Global, ProposalArgs};
 use crate::cli::ui::output;
 use crate::cli::ui::screen::Screen;
 use crate::error::Result;
 use crate::project::Options;
-use crate::project::subject::assemble;
-use crate::run::{self, Job};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -25,8 +24,7 @@ pub fn run(global: &Global, args: Args) -> Result<Exit> {
         context: args.context.given(&project.start)?,
         ..Job::default()
     };
-    let thread = run::choose_thread(&project, &job, None, &Screen::new(global.json))?;
-    let brief = assemble(&project, &job, thread.as_ref(), None)?.brief;
+    let brief = app::brief(&project, &job, &Screen::new(global.json))?;
     if global.json {
         output::json(&brief);
     } else {

@@ -2,15 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::app::{Job, Preset, Run, Which};
 use crate::cli::args::{ContextArgs, Global, ModelArgs, ProposalArgs};
 use crate::cli::ui::screen::Screen;
-use crate::cli::ui::{dry_run, output};
-use crate::cli::{Exit, block_on};
+use crate::cli::{Exit, running};
 use crate::engine::plan::{Format, Rounds};
 use crate::error::Result;
-use crate::project::{Options, Project};
-use crate::run::{self, Ending, Frontend, Job, LockedSession, Preset, RelayedReply, Waiting, Which};
-use crate::text::line::printable;
+use crate::project::Options;
 
 #[derive(Debug, Default, PartialEq, clap::Args)]
 pub struct Args {
@@ -94,14 +92,7 @@ pub fn run(global: &Global, mut args: Args) -> Result<Exit> {
     let project = global.project(options)?;
     let job = job(global, args, &project.start)?;
     let screen = Screen::new(global.json);
-    let mut ready = run::prepare(&project, &job, &screen)?;
-    if job.dry_run {
-        dry_run::show(&block_on(run::estimate(&project, &ready))?, global.json);
-        return Ok(Exit::Done);
-    }
-    let exit = drive(&project, &mut ready, None, &screen, global.json)?;
-    offer_saving(&project, &ready, &job, &screen)?;
-    Ok(exit)
+    running::advance_and_report(&project, Run::debate(&project, &job, &screen)?, &job, &screen)
 }
 
 fn job(global: &Global, args: Args, start: &Path) -> Result<Job> {
@@ -134,75 +125,7 @@ fn job(global: &Global, args: Args, start: &Path) -> Result<Job> {
         output: artifact.output.map(|path| start.join(path)),
         yes: args.yes,
         dry_run: args.dry_run,
+        ..Job::default()
     };
     Ok(job.with_preset(shape.preset))
-}
-
-/// Moves a session on, and reports how it stopped.
-pub fn drive(
-    project: &Project,
-    ready: &mut LockedSession,
-    handed: Option<RelayedReply>,
-    screen: &Screen,
-    json: bool,
-) -> Result<Exit> {
-    screen.set_terse(project.options.hosted);
-    let ending = block_on(run::drive(project, ready, handed, screen));
-    screen.clear();
-    let ending = ending?;
-    match &ending {
-        _ if json => output::json(&ending),
-        Ending::Done(report) | Ending::Held(report) => {
-            report.artifact.iter().for_each(|path| output::say(&format!("\n{path}")))
-        }
-        Ending::Waiting(waiting) => output::say(&what_waits(waiting)),
-        Ending::Cancelled => output::progress("Cancelled. Nothing was debated.\n"),
-    }
-    Ok(if matches!(ending, Ending::Waiting(_)) { Exit::Waiting } else { Exit::Done })
-}
-
-fn what_waits(waiting: &Waiting) -> String {
-    let mut lines = Vec::new();
-    if let Some(framing) = &waiting.confirm {
-        lines.push(format!(
-            "Waiting for the user to confirm this framing:\n\n{}\n{}\n",
-            framing.title, framing.proposal
-        ));
-        lines.push(format!("Give yes, no or a new summary on standard input to `debate reply {}`.", framing.id));
-    }
-    for question in &waiting.questions {
-        lines.push(format!("{} from {}: {}", question.id, question.asker, question.text));
-    }
-    if let Some(first) = waiting.questions.first() {
-        let typed =
-            waiting.artifact.as_ref().map(|path| format!(", or type the answer into {path}")).unwrap_or_default();
-        lines.push(format!("\nAnswer with `debate answer {} TEXT`{typed}. Then run the same command.", first.id));
-    }
-    if !waiting.pending.is_empty() {
-        lines.push(
-            "Give each prompt file to a fresh subagent, then hand in its reply with `debate reply ID FILE`:".into(),
-        );
-        lines.extend(
-            waiting.pending.iter().map(|turn| format!("{}\t{}\t{}", turn.id, turn.speaker, turn.prompt_file.display())),
-        );
-    }
-    lines.join("\n")
-}
-
-/// For a debate that has ended with no file.
-pub fn offer_saving(project: &Project, ready: &LockedSession, job: &Job, screen: &Screen) -> Result<()> {
-    if !ready.session.finished || ready.session.artifact.is_some() {
-        return Ok(());
-    }
-    let file = project.named_artifact(&job.suggested_path(&project.start))?;
-    let question = format!("Save this debate as {}?", file.shown());
-    if screen.is_interactive() && screen.choose(&question, &["Yes".into(), "No".into()])? == Some(0) {
-        let debate = ready.session.file(project)?.require()?.debate;
-        file.change(&file.preview(&debate)?, |_| Ok(()), |_, _| {})?;
-        output::say(file.shown());
-    } else if !screen.is_interactive() {
-        let how = format!("repeat the debate's command with --output {}", file.shown());
-        output::progress(&printable(&format!("Not saved. To keep it, {how}. No call is made again.\n")));
-    }
-    Ok(())
 }

@@ -1,11 +1,11 @@
 //! `debate doctor`.
 
+use crate::app::{self, Diagnosis, Health};
 use crate::cli::args::{Global, ModelArgs};
 use crate::cli::ui::output::{self, BOLD, RED, YELLOW};
 use crate::cli::ui::screen::Screen;
 use crate::cli::{Exit, block_on};
 use crate::error::Result;
-use crate::run::{self, Finding, Health};
 use crate::text::line::printable;
 
 #[derive(Debug, clap::Args)]
@@ -20,9 +20,9 @@ pub struct Args {
 pub fn run(global: &Global, args: Args) -> Result<Exit> {
     let findings = match global.project(args.models.options()) {
         Ok(project) => block_on(async {
-            Ok(run::checkup(&project, global.thread.as_deref(), &Screen::new(false), args.yes).await)
+            Ok(app::diagnose(&project, global.thread.as_deref(), &Screen::new(false), args.yes).await)
         })?,
-        Err(error) => vec![Finding::of_error("Settings", Health::Failed, error)],
+        Err(error) => vec![Diagnosis::of_error("Settings", Health::Failed, error)],
     };
     let ok = findings.iter().all(|finding| finding.health != Health::Failed);
     if global.json {
@@ -36,7 +36,7 @@ pub fn run(global: &Global, args: Args) -> Result<Exit> {
     Ok(if ok { Exit::Done } else { Exit::CheckFailed })
 }
 
-fn line(finding: &Finding) -> String {
+fn line(finding: &Diagnosis) -> String {
     let mark = match finding.health {
         Health::Ok => "ok  ".into(),
         Health::Warning => format!("{YELLOW}note{YELLOW:#}"),

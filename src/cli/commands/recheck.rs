@@ -2,20 +2,22 @@
 
 use std::path::PathBuf;
 
-use crate::cli::Exit;
+use crate::app::{self, Job, Run};
 use crate::cli::args::{Global, ModelArgs, ProposalArgs};
-use crate::cli::commands::debate;
 use crate::cli::ui::screen::Screen;
+use crate::cli::{Exit, running};
 use crate::error::Result;
-use crate::run::{self, Confirmation};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// The artifact [default: the thread's newest]
+    /// The artifact or its proposal [default: the thread's newest debate, or the only one]
     path: Option<PathBuf>,
     /// Accept any model download without asking
     #[arg(short, long)]
     yes: bool,
+    /// Show the model, tokens and cost, and call nothing
+    #[arg(long)]
+    dry_run: bool,
     #[command(flatten)]
     proposal: ProposalArgs,
     #[command(flatten)]
@@ -25,8 +27,8 @@ pub struct Args {
 pub fn run(global: &Global, args: Args) -> Result<Exit> {
     let project = global.project(args.models.options())?;
     let screen = Screen::new(global.json);
-    let (file, document) = run::locate(&project, args.path.as_deref(), global.thread.as_deref(), &screen)?;
-    let mut ready = run::prepare_recheck(&project, &file, &document.debate, args.proposal.given(&project.start)?)?;
-    ready.session.confirmation = args.yes.then_some(Confirmation::Accept);
-    debate::drive(&project, &mut ready, None, &screen, global.json)
+    let (file, _) = app::locate(&project, args.path.as_deref(), global.thread.as_deref(), &screen)?;
+    let job =
+        Job { proposal: args.proposal.given(&project.start)?, yes: args.yes, dry_run: args.dry_run, ..Job::default() };
+    running::advance_and_report(&project, Run::recheck(&project, &file, &job)?, &job, &screen)
 }

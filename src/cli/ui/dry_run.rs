@@ -1,7 +1,7 @@
 //! What `--dry-run` prints.
 
+use crate::app::Estimate;
 use crate::cli::ui::output;
-use crate::run::Estimate;
 use crate::text::line::counted;
 
 pub fn show(estimate: &Estimate, json: bool) {

@@ -1,7 +1,11 @@
 //! What the terminal shows and asks.
 
 pub mod dry_run;
+pub mod ending;
+mod hints;
 pub mod live;
 pub mod markdown;
+mod menu;
 pub mod output;
 pub mod screen;
+mod transcript;

@@ -54,14 +54,18 @@ pub fn warn(text: &str) {
 }
 
 pub fn error(error: &Error, as_json: bool) {
+    let hint = super::hints::next_step(error);
+    let causes = error.causes();
     if as_json {
-        json(&serde_json::json!({"event": "error", "kind": error.kind, "message": error.message, "hint": error.hint}));
+        json(&serde_json::json!({
+            "event": "error", "kind": error.kind, "message": error.message, "hint": hint, "causes": causes,
+        }));
     }
-    progress(&format!(
-        "{RED}error:{RED:#} {}\n{BOLD}next:{BOLD:#} {}\n",
-        printable(&error.message),
-        printable(&error.hint)
-    ));
+    progress(&format!("{RED}error:{RED:#} {}\n", printable(&error.message)));
+    for cause in &causes {
+        progress(&format!("{BOLD}cause:{BOLD:#} {}\n", printable(cause)));
+    }
+    progress(&format!("{BOLD}next:{BOLD:#} {}\n", printable(hint)));
 }
 
 /// The columns that text may fill.

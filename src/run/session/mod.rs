@@ -1,67 +1,78 @@
-//! A run in progress, kept in the state folder so that another process can go on with it.
+//! A session: one command's work on one debate, kept in the state folder so that another process can resume it.
+
+mod one_off;
+mod slot;
+mod stored;
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::artifact::{ArtifactFile, Links};
+pub use self::one_off::{Handling, OneOffResult};
+pub use self::slot::{LockedSession, SessionSlot};
+use crate::artifact::{ArtifactFile, Document, Links};
 use crate::engine::debate::Debate;
 use crate::engine::plan::Plan;
 use crate::engine::run_log::Spent;
 use crate::engine::subject::{Input, Subject};
-use crate::error::{Error, Result};
-use crate::project::Options;
-use crate::project::Project;
-use crate::run::start::prepare::LockedSession;
-use crate::run::state::{self, Lock};
+use crate::engine::turns::OneOff;
+use crate::error::Result;
+use crate::project::{Options, Project};
+use crate::run::state;
+use crate::run::turn::context::RequestBuilder;
 use crate::run::turn::journal::Journal;
 use crate::text::line::Line;
 use crate::workspace::roots::Roots;
-use crate::workspace::settings::UserDirs;
 
-/// The first digits of an id name the session's folder. The rest tell it from earlier ones there.
-const KEY_DIGITS: usize = 8;
-/// Replies to one wave may be handed in at once, and each waits for its turn at the lock.
-const PATIENCE: Duration = Duration::from_secs(45);
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct Session {
-    pub id: String,
-    #[serde(skip)]
-    pub folder: PathBuf,
-    pub lock: String,
-    pub workspace: PathBuf,
-    pub options: Options,
-    /// `None` keeps the debate as a draft in `folder`.
-    pub artifact: Option<PathBuf>,
-    pub thread_dir: Option<PathBuf>,
-    pub brief: String,
-    pub task: Task,
-    pub opening: Opening,
+    id: String,
+    folder: PathBuf,
+    lock_name: String,
+    workspace: PathBuf,
+    options: Options,
+    work: Work,
     /// What the debate had spent before this session. Limits count from here.
-    pub baseline: Spent,
-    pub confirmation: Option<Confirmation>,
-    /// Start no round after this one, and no conclusion.
-    pub hold_after: Option<u32>,
-    /// End with the round in progress.
-    pub cut_short: bool,
-    /// The last turn is about to be saved. A run that is killed now must not add rounds when it is repeated.
-    pub concluding: bool,
-    pub finished: bool,
+    baseline: Spent,
+    pace: Pace,
+    phase: Phase,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// What a session is asked to do. It is fixed when the session starts.
+#[derive(Debug, Clone)]
+pub struct Work {
+    pub task: Task,
+    pub storage: Storage,
+    pub thread_dir: Option<PathBuf>,
+    pub brief: String,
+    pub opening: Opening,
+    pub consent: Consent,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Task {
-    /// `forced` by `--new`.
-    Begin {
-        forced: bool,
-    },
+    /// The rounds of a new debate. `forced` by `--new`, although there is an earlier one.
+    Begin { forced: bool },
+    /// The rest of an unfinished debate's rounds.
     Resume,
-    Extend {
-        from_round: u32,
-    },
-    Recheck,
+    /// More rounds for a debate that had finished after `from_round`.
+    Extend { from_round: u32 },
+    /// A single turn outside the schedule.
+    OneOff(OneOff),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Storage {
+    File(PathBuf),
+    /// In the session's folder, until the user gives the debate a file.
+    Draft,
+}
+
+/// Whether the user has agreed in advance to the framing and to any model download.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Consent {
+    Ask,
+    Given,
 }
 
 /// What the session brings to the debate. It reaches the artifact with the first save.
@@ -74,111 +85,135 @@ pub struct Opening {
     pub inputs: Vec<Input>,
 }
 
-/// The user's word on the framing.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Confirmation {
-    Accept,
-    /// A new summary, after an optional `# Title` line.
-    Edit(String),
-    Cancel,
+/// How far the session may go without being asked again.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pace {
+    ToTheEnd,
+    /// Start no round after this one, and no conclusion.
+    PauseAfter(u32),
+    /// Finish the round in progress, then conclude.
+    WrapUp,
+    /// Conclude without another speech.
+    ConcludeNow,
 }
 
-impl Confirmation {
-    /// "Yes, but..." is neither a yes nor a summary, so it is refused.
-    pub fn from_words(text: &str) -> Result<Self> {
-        let words = text.trim().trim_end_matches(['.', '!']).to_lowercase();
-        let doubtful = ["yes ", "yes,", "yes.", "ok,", "no,", "no."].iter().any(|start| words.starts_with(start));
-        match words.as_str() {
-            "yes" | "y" | "ok" | "accept" => Ok(Confirmation::Accept),
-            "no" | "n" | "cancel" => Ok(Confirmation::Cancel),
-            _ if doubtful || words.is_empty() => Err(Error::input(
-                "that neither confirms the framing nor replaces it",
-                "Give just `yes`, just `no`, or the whole new summary.",
-            )),
-            _ => Ok(Confirmation::Edit(text.trim().to_owned())),
-        }
+/// A session moves through these in order.
+#[derive(Debug, Clone, PartialEq, Eq)]
+enum Phase {
+    Running,
+    /// The last turn has been started. If the process dies now, the debate may be finished on disk, and repeating the
+    /// command must show that result and not add rounds. `saving` is the digest of the artifact that a one-off turn
+    /// is about to write, since nothing else in an artifact shows that such a turn was taken.
+    Concluding {
+        saving: Option<String>,
+    },
+    Finished,
+}
+
+impl Consent {
+    pub fn given_if(yes: bool) -> Self {
+        if yes { Self::Given } else { Self::Ask }
     }
 }
 
 impl Session {
-    /// The name of the folder for debates of one kind in one place.
-    pub fn key(place: &str, kind: &str) -> String {
-        state::digest(&(place, kind), KEY_DIGITS)
+    pub fn id(&self) -> &str {
+        &self.id
     }
 
-    pub fn at(folder: PathBuf) -> Option<Self> {
-        state::load::<Self>(&folder.join("session.json")).map(|session| Self { folder, ..session })
-    }
-
-    /// The session that an id, or the id of one of its turns, belongs to.
-    pub fn find(id: &str, start: &Path) -> Result<Self> {
-        let own = id.split('-').next().unwrap_or_default();
-        let key = own.get(..KEY_DIGITS).filter(|key| key.bytes().all(|byte| byte.is_ascii_hexdigit()));
-        let dirs = UserDirs::from_env();
-        let mut found = state::folders(&dirs, start).filter_map(|state| Self::at(state.join("runs").join(key?)));
-        found.find(|session| session.id == own).ok_or_else(|| {
-            Error::input(
-                format!("no debate in progress has the id `{id}`"),
-                "Run the debate's own command again: it lists what is waiting.",
-            )
-        })
-    }
-
-    /// The sessions of a workspace that have not ended.
-    pub fn unfinished(project: &Project) -> Vec<Self> {
-        let runs = state::folders(&project.dirs, &project.start)
-            .filter_map(|state| std::fs::read_dir(state.join("runs")).ok());
-        let sessions = runs.flatten().flatten().filter_map(|entry| Self::at(entry.path()));
-        sessions.filter(|session| !session.finished && session.workspace == project.workspace.root).collect()
-    }
-
-    /// Locks a session that another process began.
-    pub fn reopen(id: &str, start: &Path) -> Result<(Project, LockedSession)> {
-        let session = Self::find(id, start)?;
-        let lock = Lock::take(session.folder.ancestors().nth(2).unwrap_or(&session.folder), &session.lock, PATIENCE)?;
-        // Whoever held the lock may have moved it on.
-        let session = Self::find(id, start)?;
-        let project = Project::open(&session.workspace, session.options.clone())?;
-        Ok((project, LockedSession { session, warnings: Vec::new(), announce: false, _lock: Some(lock) }))
-    }
-
-    pub fn save(&self) -> Result<()> {
-        state::store(&self.folder.join("session.json"), self)
-            .map_err(|cause| Error::io("write", self.folder.display(), &cause))
-    }
-
-    /// The rounds whose result an MCP caller has had. It has a file of its own, so that noting it needs no lock.
-    pub fn rounds_reported(&self) -> u32 {
-        state::load(&self.folder.join("reported.json")).unwrap_or_default()
-    }
-
-    pub fn report_rounds(&self, rounds: u32) -> Result<()> {
-        state::store(&self.folder.join("reported.json"), &rounds)
-            .map_err(|cause| Error::io("write", self.folder.display(), &cause))
-    }
-
-    pub fn journal(&self) -> Journal {
-        Journal::at(self.folder.join("journal"))
-    }
-
-    pub fn draft_path(&self) -> PathBuf {
-        self.folder.join("draft.md")
-    }
-
-    pub fn file(&self, project: &Project) -> Result<ArtifactFile> {
-        if let Some(path) = &self.artifact {
-            return project.named_artifact(path);
-        }
-        let root = &project.workspace.root;
-        let draft = ArtifactFile::new(&Roots::new(root, &[])?.with_file(&self.draft_path()), root, &self.draft_path());
-        Ok(draft.with_links(Links::default()))
-    }
-
+    /// The id under which the framing waits to be confirmed.
     pub fn confirmation_id(&self) -> String {
         format!("{}-confirm", self.id)
     }
 
-    /// The debate as it stands.
+    pub fn workspace(&self) -> &Path {
+        &self.workspace
+    }
+
+    /// The project with the options that the session was started with.
+    pub fn open_project(&self) -> Result<Project> {
+        Project::open(&self.workspace, self.options.clone())
+    }
+
+    pub(super) fn work(&self) -> &Work {
+        &self.work
+    }
+
+    pub fn is_draft(&self) -> bool {
+        self.work.storage == Storage::Draft
+    }
+
+    pub fn one_off(&self) -> Option<&OneOff> {
+        match &self.work.task {
+            Task::OneOff(one_off) => Some(one_off),
+            Task::Begin { .. } | Task::Resume | Task::Extend { .. } => None,
+        }
+    }
+
+    pub fn pace(&self) -> Pace {
+        self.pace
+    }
+
+    pub fn set_pace(&mut self, pace: Pace) -> Result<()> {
+        self.pace = pace;
+        self.save()
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.phase == Phase::Finished
+    }
+
+    pub(super) fn is_concluding(&self) -> bool {
+        matches!(self.phase, Phase::Concluding { .. })
+    }
+
+    /// Whether `document` is what this session's one-off turn wrote just before its process died.
+    pub(super) fn has_saved(&self, document: &Document) -> bool {
+        matches!(&self.phase, Phase::Concluding { saving: Some(digest) } if *digest == digest_of(document))
+    }
+
+    /// A failure to record the phase is ignored: it must not keep a paid turn from the artifact.
+    pub(super) fn begin_concluding(&mut self, about_to_save: Option<&Document>) {
+        self.phase = Phase::Concluding { saving: about_to_save.map(digest_of) };
+        let _ = self.save();
+    }
+
+    pub(super) fn finish(&mut self) -> Result<()> {
+        self.phase = Phase::Finished;
+        self.save()
+    }
+
+    pub(super) fn spent_in(&self, debate: &Debate) -> Spent {
+        debate.log.spent - self.baseline
+    }
+
+    pub(super) fn journal(&self) -> Journal {
+        Journal::at(self.folder.join("journal"))
+    }
+
+    pub fn request_builder(&self, project: &Project) -> RequestBuilder {
+        let Work { brief, thread_dir, opening, .. } = &self.work;
+        RequestBuilder::new(project, brief, thread_dir.clone(), opening.plan.no_specialists)
+    }
+
+    fn path(&self) -> PathBuf {
+        match &self.work.storage {
+            Storage::File(path) => path.clone(),
+            Storage::Draft => self.folder.join("draft.md"),
+        }
+    }
+
+    /// The artifact, or the draft.
+    pub fn file(&self, project: &Project) -> Result<ArtifactFile> {
+        let path = self.path();
+        if !self.is_draft() {
+            return project.named_artifact(&path);
+        }
+        let root = &project.workspace.root;
+        Ok(ArtifactFile::new(&Roots::new(root, &[])?.with_file(&path), root, &path).with_links(Links::default()))
+    }
+
+    /// The debate as this session would save it now.
     pub fn debate(&self, project: &Project) -> Result<Debate> {
         let mut debate = self.file(project)?.load()?.map_or_else(|| self.blank_debate(), |document| document.debate);
         self.apply_to(&mut debate);
@@ -186,37 +221,62 @@ impl Session {
     }
 
     /// The debate before its first turn.
-    pub fn blank_debate(&self) -> Debate {
-        let Opening { title, date, plan, subject, inputs } = self.opening.clone();
+    pub(super) fn blank_debate(&self) -> Debate {
+        let Opening { title, date, plan, subject, inputs } = self.work.opening.clone();
         Debate { title, date, plan, subject, inputs, ..Debate::default() }
     }
 
-    /// Brings the opening to a debate as read from its file. Doing so twice changes nothing.
-    pub fn apply_to(&self, debate: &mut Debate) {
-        let from_here = self.task == Task::Extend { from_round: debate.progress.rounds };
-        if from_here && debate.is_finished() && !self.cut_short && !self.finished {
-            debate.extend(self.opening.plan.clone());
-        }
-        if self.cut_short && !debate.is_finished() && debate.plan.rounds > debate.progress.rounds {
-            let in_progress = !debate.progress.turns.is_empty() || debate.progress.rounds == 0;
-            (debate.plan.rounds, debate.plan.auto) = (debate.progress.rounds + u32::from(in_progress), false);
-        }
-        // Only what will be debated may count as debated.
-        if debate.is_finished() && (self.task != Task::Recheck || self.finished) {
+    /// Brings the session's plan and proposal to a debate as read from its file. Doing so twice changes nothing.
+    pub(super) fn apply_to(&self, debate: &mut Debate) {
+        if self.is_finished() {
             return;
         }
-        let changed = debate.subject.has_changed_to(&self.opening.subject);
-        match self.task {
-            Task::Recheck if !changed => debate
-                .log
-                .note(&format!("The proposal was rechecked, unchanged, after round {}.", debate.progress.rounds)),
-            Task::Recheck => {
-                debate.log.note(&format!("The revised proposal was rechecked after round {}.", debate.progress.rounds))
-            }
-            _ if changed => debate.log.note(&format!("The proposal changed after round {}.", debate.progress.rounds)),
-            _ => {}
+        self.apply_plan(debate);
+        // The fingerprint says which text was debated, so it changes only when a turn is about to judge the new text.
+        let handling = self.one_off().map(Handling::of);
+        if !handling.as_ref().map_or(!debate.is_finished(), |handling| handling.judges_proposal) {
+            return;
         }
-        debate.subject = self.opening.subject.clone();
-        debate.inputs.extend(self.opening.inputs.iter().skip(debate.inputs.len()).cloned());
+        let opening = &self.work.opening;
+        let note = match handling {
+            Some(handling) => handling.note,
+            None => debate.subject.has_changed_to(&opening.subject).then_some("The proposal changed"),
+        };
+        if let Some(note) = note {
+            debate.log.note(&format!("{note} after round {}.", debate.progress.rounds));
+        }
+        debate.subject = opening.subject.clone();
+        debate.inputs.extend(opening.inputs.iter().skip(debate.inputs.len()).cloned());
     }
+
+    fn apply_plan(&self, debate: &mut Debate) {
+        let rounds_done = debate.progress.rounds;
+        let has_rounds_left = debate.plan.rounds > rounds_done;
+        let is_mid_round = !debate.progress.turns.is_empty();
+        match self.pace {
+            Pace::ToTheEnd | Pace::PauseAfter(_) => {
+                if debate.is_finished() && self.work.task == (Task::Extend { from_round: rounds_done }) {
+                    debate.extend(self.work.opening.plan.clone());
+                }
+            }
+            Pace::WrapUp if has_rounds_left => {
+                debate.plan.rounds = rounds_done + u32::from(is_mid_round || rounds_done == 0);
+                debate.plan.auto = false;
+            }
+            Pace::ConcludeNow if has_rounds_left => {
+                if debate.speeches.iter().any(|speech| speech.round > rounds_done) {
+                    debate.progress.rounds += 1;
+                    debate.log.note(&format!("Round {} was cut short at the user's request.", rounds_done + 1));
+                }
+                debate.progress.turns.clear();
+                debate.plan.rounds = debate.progress.rounds;
+                debate.plan.auto = false;
+            }
+            Pace::WrapUp | Pace::ConcludeNow => {}
+        }
+    }
+}
+
+fn digest_of(document: &Document) -> String {
+    state::digest(&document.text(), 32)
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::artifact::{self, ArtifactFile, Document};
 use crate::engine::debate::Debate;
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::project::Project;
 use crate::run::event::Frontend;
 use crate::text::line::{Line, joined};
@@ -23,7 +23,7 @@ impl Project {
         picked.and_then(|index| threads.into_iter().nth(index)).map(Some).ok_or_else(|| {
             let more = if names.len() > 8 { ", ..." } else { "" };
             let message = format!("this workspace has {} threads: {}{more}", names.len(), joined(names.iter().take(8)));
-            Error::input(message, "Name one with --thread NAME.")
+            Error::input(message, "Name one.").with_remedy(Remedy::NameThread)
         })
     }
 }

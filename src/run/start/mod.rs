@@ -1,7 +1,137 @@
-//! From a command to a session: which debate it means, and what to do with it.
+//! From a command to a locked session. The facts are gathered once, a pure function decides, and this file acts on the
+//! decision. Nothing here calls a model.
 
-pub mod draft;
+mod decide;
+mod draft;
+mod facts;
 pub mod locate;
-pub mod plan;
-pub mod prepare;
+mod one_off;
+mod plan;
 pub mod request;
+
+use std::path::{Path, PathBuf};
+
+use self::decide::{Decision, Question, decide};
+use self::facts::Gathered;
+pub use self::facts::choose_thread;
+pub use self::one_off::{OneOffJob, finished_one_off, start_one_off};
+use self::request::{Given, Job, Which};
+use crate::artifact::free_path;
+use crate::clock;
+use crate::engine::debate::Debate;
+use crate::engine::plan::Plan;
+use crate::error::Result;
+use crate::project::Project;
+use crate::project::redact::Redactor;
+use crate::project::subject::{Assembled, assemble};
+use crate::run::event::{Event, Frontend};
+use crate::run::session::{Consent, LockedSession, Opening, Pace, Storage, Task, Work};
+use crate::text::line::Line;
+
+const OPTIONS_IGNORED: &str = "An unfinished debate keeps its plan, so the new options are not used. \
+    Give them again once it has ended, or start a new debate.";
+
+/// Locks the session that runs a debate's rounds.
+pub fn start_debate(project: &Project, job: &Job, frontend: &dyn Frontend) -> Result<LockedSession> {
+    let mut gathered = Gathered::for_job(project, job, frontend)?;
+    let mut decision = decide(job, &gathered.facts(frontend.is_interactive()));
+    if let Decision::Ask(question) = decision {
+        decision = ask(question, job, &gathered, frontend)?;
+    }
+    match decision {
+        Decision::Refuse(refusal) => return Err(refusal.error(gathered.shown(), gathered.format)),
+        Decision::Start if gathered.existing.is_some() => {
+            gathered.existing = None;
+            gathered.assembled = assemble(project, job, gathered.thread.as_ref(), None)?;
+        }
+        Decision::AdoptDraft => gathered.adopt_draft()?,
+        _ => {}
+    }
+    let storage = gathered.storage();
+    let Gathered { format, thread, slot, existing, assembled, .. } = gathered;
+    let earlier = existing.as_ref().map(|existing| &existing.document.debate);
+    let (task, plan) = match earlier {
+        None => (Task::Begin { forced: job.which == Which::New }, plan::new_plan(project, job, format)?),
+        Some(debate) if decision == Decision::Extend => {
+            (Task::Extend { from_round: debate.progress.rounds }, plan::longer_plan(project, job, &debate.plan)?)
+        }
+        Some(debate) => (Task::Resume, debate.plan.clone()),
+    };
+    let mut warnings = assembled.brief.warnings.clone();
+    if task == Task::Resume && !plan::has_options(project, job, &plan)? {
+        warnings.push(OPTIONS_IGNORED.into());
+    }
+    let work = Work {
+        task,
+        storage,
+        thread_dir: thread.map(|thread| thread.dir),
+        brief: assembled.brief.text.clone(),
+        opening: opening(project, assembled, plan),
+        consent: Consent::given_if(job.yes),
+    };
+    let session = slot.start(project, work, earlier.map(|debate| debate.log.spent).unwrap_or_default(), warnings)?;
+    if decision == Decision::ConcludeNow { session.with_pace(Pace::ConcludeNow) } else { Ok(session) }
+}
+
+/// Puts a question to the user, and returns the decision that follows from the answer.
+fn ask(question: Question, job: &Job, gathered: &Gathered, frontend: &dyn Frontend) -> Result<Decision> {
+    let shown = gathered.shown();
+    match question {
+        Question::ProposalChanged { may_start_new } => {
+            let mut options = vec!["Continue that debate with the new text".to_owned()];
+            options.extend(may_start_new.then(|| "Start a new debate".to_owned()));
+            let question = format!("The proposal has changed since it was debated in {shown}.");
+            Ok(match frontend.choose(&question, &options)? {
+                Some(0) => decide(&Job { which: Which::Continue(None), ..job.clone() }, &gathered.facts(false)),
+                Some(_) => Decision::Start,
+                None => Decision::Refuse(decide::Refusal::ProposalChanged),
+            })
+        }
+        Question::AddRounds => {
+            if let Some(existing) = &gathered.existing {
+                frontend.event(Event::Note { text: outcome(shown, &existing.document.debate) });
+            }
+            let add = frontend.agrees("Add more rounds?", false)?;
+            Ok(if add { Decision::Extend } else { Decision::ShowConclusion })
+        }
+    }
+}
+
+fn outcome(shown: &str, debate: &Debate) -> String {
+    format!("{shown} is finished. {}: {}.", debate.outcome_label(), debate.outcome_detail().trim_end_matches('.'))
+}
+
+fn opening(project: &Project, assembled: Assembled, plan: Plan) -> Opening {
+    let Assembled { brief, subject, inputs } = assembled;
+    let title = Line::new(&Redactor::new(project).clean(&brief.title));
+    Opening { title, date: clock::today(), plan, subject, inputs }
+}
+
+/// A name for a new artifact in `folder`, such as `debate-20260307.md`.
+pub fn todays_path(folder: &Path) -> PathBuf {
+    free_path(folder, &format!("debate-{}", clock::today().replace('-', "")), ".md")
+}
+
+impl Job {
+    /// Where a debate with no file might be saved: `docs/0042.debate.md` for `docs/0042.md`.
+    pub fn suggested_path(&self, start: &Path) -> PathBuf {
+        match &self.proposal {
+            Some(Given::File(path)) => {
+                let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+                free_path(path.parent().unwrap_or(start), &stem, ".debate.md")
+            }
+            _ => todays_path(start),
+        }
+    }
+}
+
+impl Gathered {
+    fn storage(&self) -> Storage {
+        match (&self.named, &self.thread, &self.existing) {
+            (Some(file), ..) => Storage::File(file.path().to_owned()),
+            (None, Some(_), Some(existing)) => Storage::File(existing.file.path().to_owned()),
+            (None, Some(thread), None) => Storage::File(todays_path(&thread.artifacts_dir())),
+            (None, None, _) => Storage::Draft,
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use crate::engine::plan::{AUTO_ROUNDS, DEFAULT_ROUNDS, Format, MAX_ROUNDS, Plan, Reviewer, Rounds, Side};
 use crate::engine::speaker::side_label;
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::project::Project;
 use crate::run::start::request::Job;
 use crate::text::line::Line;
@@ -21,45 +21,45 @@ pub fn asked_format(job: &Job) -> Option<Format> {
 
 pub fn new_plan(project: &Project, job: &Job, format: Format) -> Result<Plan> {
     let plan = Plan { format, sides: sides(job, format)?, ..Plan::default() };
+    let plan = Plan { sequential: job.new_versus_is_sequential && format == Format::Versus, ..plan };
     let named = job.specialists.as_ref().or(project.settings.specialists.as_ref());
-    grown(project, job, plan, named)
+    with_job_applied(project, job, plan, named)
 }
 
 /// `plan` with the job's rounds added.
 pub fn longer_plan(project: &Project, job: &Job, plan: &Plan) -> Result<Plan> {
     let names = |sides: &[Side]| sides.iter().map(|side| side.name.as_str().to_lowercase()).collect::<Vec<_>>();
     if !job.sides.is_empty() && names(&sides(job, plan.format)?) != names(&plan.sides) {
-        return Err(Error::input(
-            "the debate that would go on has other sides",
-            "Start another with --new, or leave out --side.",
-        ));
+        let error = Error::input("the debate that would be continued has other sides", "Start another debate.");
+        return Err(error.with_remedy(Remedy::DropSides));
     }
-    grown(project, job, plan.clone(), job.specialists.as_ref())
+    with_job_applied(project, job, plan.clone(), job.specialists.as_ref())
 }
 
-fn grown(project: &Project, job: &Job, mut plan: Plan, specialists: Option<&Vec<String>>) -> Result<Plan> {
+fn with_job_applied(project: &Project, job: &Job, mut plan: Plan, specialists: Option<&Vec<String>>) -> Result<Plan> {
     let first = plan.rounds + 1;
     let rounds = job.rounds.or(project.settings.rounds).unwrap_or(Rounds::Fixed(DEFAULT_ROUNDS));
     plan.auto = rounds == Rounds::Auto;
     plan.rounds += if let Rounds::Fixed(count) = rounds { count } else { AUTO_ROUNDS };
     if plan.rounds > MAX_ROUNDS {
         let message = format!("that makes {} rounds, and a debate has at most {MAX_ROUNDS}", plan.rounds);
-        return Err(Error::input(message, "Ask for fewer, or start another debate with --new."));
+        return Err(Error::input(message, "Ask for fewer, or start another debate."));
     }
     if job.sequential && !plan.format.has_sides() {
-        return Err(Error::input("--sequential needs a format with sides", "Add --format versus, or leave it out."));
+        let error = Error::input("speaking in sequence needs a format with sides", "Choose the versus format.");
+        return Err(error.with_remedy(Remedy::DropSequential));
     }
     plan.sequential |= job.sequential;
     plan.fact_check |= job.fact_check;
     plan.judge |= job.judge;
     if let Some(names) = specialists {
         plan.no_specialists = names.is_empty();
-        seat(project, names, first, plan.specialists.get_or_insert_default())?;
+        add_specialists(project, names, first, plan.specialists.get_or_insert_default())?;
     }
     Ok(plan)
 }
 
-fn seat(project: &Project, names: &[String], round: u32, reviewers: &mut Vec<Reviewer>) -> Result<()> {
+fn add_specialists(project: &Project, names: &[String], round: u32, reviewers: &mut Vec<Reviewer>) -> Result<()> {
     if names.len() > MAX_SPECIALISTS {
         return Err(Error::input(format!("at most {MAX_SPECIALISTS} specialists can review at once"), "Name fewer."));
     }
@@ -80,20 +80,17 @@ fn seat(project: &Project, names: &[String], round: u32, reviewers: &mut Vec<Rev
 fn sides(job: &Job, format: Format) -> Result<Vec<Side>> {
     let sides: Vec<Side> = job.sides.iter().map(|side| side_from(side)).collect();
     let labels: std::collections::HashSet<String> = sides.iter().map(|side| side_label(side).to_lowercase()).collect();
-    let hint = "Give --side twice for `versus`, or three to eight times for `panel`.";
-    match format.sides() {
-        Some(_) if sides.is_empty() && format == Format::Versus => {
-            Ok([Side::FOR, Side::AGAINST].map(Side::named).into())
-        }
-        _ if sides.is_empty() => Ok(sides),
-        Some(range) if range.contains(&sides.len()) => {
-            match labels.len() == sides.len() && sides.iter().all(|side| !side.name.is_empty()) {
-                true => Ok(sides),
-                false => Err(Error::input("each side needs a name of its own", "Give every --side a different name.")),
-            }
-        }
-        _ => Err(Error::input(format!("the `{}` format does not take {} --side", format.name(), sides.len()), hint)),
+    let refuse = |message: String| Err(Error::input(message, "Give other sides.").with_remedy(Remedy::FixSides));
+    if sides.is_empty() {
+        return Ok(if format == Format::Versus { [Side::FOR, Side::AGAINST].map(Side::named).into() } else { sides });
     }
+    if format.sides().is_none_or(|allowed| !allowed.contains(&sides.len())) {
+        return refuse(format!("the `{}` format does not take {} --side", format.name(), sides.len()));
+    }
+    if labels.len() < sides.len() || sides.iter().any(|side| side.name.is_empty()) {
+        return refuse("each side needs a name of its own".into());
+    }
+    Ok(sides)
 }
 
 /// `NAME`, or `NAME: STANCE`.
@@ -104,10 +101,11 @@ fn side_from(text: &str) -> Side {
 
 /// Whether `plan` has every option that the job asks for, its rounds aside.
 pub fn has_options(project: &Project, job: &Job, plan: &Plan) -> Result<bool> {
-    let asked = grown(project, job, Plan { format: plan.format, ..Plan::default() }, job.specialists.as_ref())?;
-    let seated = |asked: &Reviewer| plan.reviewers().iter().any(|seated| seated.name == asked.name);
+    let asked =
+        with_job_applied(project, job, Plan { format: plan.format, ..Plan::default() }, job.specialists.as_ref())?;
+    let present = |asked: &Reviewer| plan.reviewers().iter().any(|present| present.name == asked.name);
     Ok((job.sides.is_empty() || sides(job, plan.format)? == plan.sides)
-        && asked.reviewers().iter().all(seated)
+        && asked.reviewers().iter().all(present)
         && (plan.no_specialists || !asked.no_specialists)
         && (plan.sequential || !asked.sequential)
         && (plan.fact_check || !asked.fact_check)

@@ -13,9 +13,13 @@ pub struct Job {
     pub proposal: Option<Given>,
     pub context: Vec<Given>,
     pub rounds: Option<Rounds>,
+    /// `debate 0`: take no more speeches, and conclude.
+    pub conclude_now: bool,
     pub format: Option<Format>,
     pub sides: Vec<String>,
     pub sequential: bool,
+    /// Applies only if the job starts a `versus`.
+    pub new_versus_is_sequential: bool,
     pub fact_check: bool,
     pub judge: bool,
     /// An empty list is `--no-specialists`.
@@ -40,7 +44,7 @@ pub enum Which {
     #[default]
     Newest,
     New,
-    /// Go on even if the proposal has changed.
+    /// Continue even if the proposal has changed.
     Continue(Option<PathBuf>),
 }
 
@@ -52,6 +56,12 @@ pub enum Preset {
 }
 
 impl Job {
+    /// Whether the job says in any way that it wants rounds run. A bare `debate` does not.
+    pub fn asks_for_rounds(&self) -> bool {
+        let adds_options = self.specialists.is_some() || self.fact_check || self.judge || !self.context.is_empty();
+        self.rounds.is_some() || self.which != Which::Newest || self.yes || self.dry_run || adds_options
+    }
+
     /// A preset fills in only what the user left unsaid.
     pub fn with_preset(mut self, preset: Option<Preset>) -> Self {
         match preset {
@@ -62,7 +72,8 @@ impl Job {
             }
             Some(Preset::Deep) => {
                 self.rounds.get_or_insert(Rounds::Fixed(3));
-                (self.judge, self.fact_check) = (true, true);
+                self.judge = true;
+                self.fact_check = true;
             }
             None => {}
         }

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
 
 use crate::engine::debate::Debate;
 use crate::engine::evidence::{Mark, Source};
@@ -15,12 +16,11 @@ use crate::model::{Exchange, ModelSpec, Request};
 use crate::project::Project;
 use crate::project::redact::Redactor;
 use crate::research::Research;
-use crate::run::driver::RelayedReply;
 use crate::run::event::{Event, Frontend};
-use crate::run::session::Session;
 use crate::run::turn::budget::Budget;
 use crate::run::turn::journal::Journal;
 use crate::run::turn::models::{ConnectedModel, ModelChoice};
+use crate::run::turn::relay::RelayedReply;
 use crate::run::turn::tools;
 use crate::workspace::agents::Agents;
 
@@ -42,11 +42,10 @@ pub struct Form<'a> {
 }
 
 impl RequestBuilder {
-    pub fn new(project: &Project, session: &Session) -> Self {
+    pub fn new(project: &Project, brief: &str, thread_dir: Option<PathBuf>, no_specialists: bool) -> Self {
         let agents = Agents::discover(&project.workspace, &project.dirs);
-        let roster = if session.opening.plan.no_specialists { Vec::new() } else { agents.roster(&session.brief) };
-        let research = project.research(&session.brief, session.thread_dir.clone());
-        Self { agents, research, brief: session.brief.clone(), roster }
+        let roster = if no_specialists { Vec::new() } else { agents.roster(brief) };
+        Self { agents, research: project.research(brief, thread_dir), brief: brief.to_owned(), roster }
     }
 
     pub fn has_specialists(&self) -> bool {

@@ -15,6 +15,12 @@ use crate::workspace::Workspace;
 const PREFACE: &str = include_str!("../../../templates/prompts/relay.md");
 const CONSULTING: &str = include_str!("../../../templates/prompts/relay-consult.md");
 
+/// A reply to a pending turn, or the user's answer to the framing.
+pub struct RelayedReply {
+    pub id: String,
+    pub text: String,
+}
+
 fn folder(workspace: &Workspace) -> PathBuf {
     workspace.root.join(".debate")
 }

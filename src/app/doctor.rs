@@ -10,21 +10,20 @@ use crate::error::{Error, Result};
 use crate::model::{ModelSpec, Provider, Request};
 use crate::project::Project;
 use crate::research::Research;
-use crate::run::event::Frontend;
-use crate::run::state;
 use crate::run::turn::models::ModelChoice;
 use crate::run::turn::single::ask_once;
+use crate::run::{Frontend, state_folder};
 use crate::text::line::{counted, joined};
 use crate::workspace::ThreadChoice;
 use crate::workspace::agents::Agents;
 use crate::workspace::brief::Brief;
 
 #[derive(Debug, Serialize)]
-pub struct Finding {
+pub struct Diagnosis {
     pub topic: &'static str,
     pub health: Health,
     pub text: String,
-    /// How to mend it.
+    /// How to fix it.
     pub hint: Option<String>,
 }
 
@@ -36,7 +35,7 @@ pub enum Health {
     Failed,
 }
 
-impl Finding {
+impl Diagnosis {
     fn new(topic: &'static str, health: Health, text: impl Into<String>) -> Self {
         Self { topic, health, text: text.into(), hint: None }
     }
@@ -47,49 +46,55 @@ impl Finding {
 }
 
 /// `consented` stands for the user's yes to a download.
-pub async fn checkup(
+pub async fn diagnose(
     project: &Project,
     thread: Option<&str>,
     frontend: &dyn Frontend,
     consented: bool,
-) -> Vec<Finding> {
+) -> Vec<Diagnosis> {
     let research = project.research("", None);
-    let mut findings = workspace(project, thread);
+    let mut diagnoses = workspace(project, thread);
     let settings =
         project.settings.origins().into_iter().map(|(key, value, origin)| format!("{key} = {value} ({origin})"));
-    let config = format!("Your config file is {}", project.dirs.shown(&project.dirs.config_file));
-    findings.extend([config].into_iter().chain(settings).map(|text| Finding::new("Settings", Health::Ok, text)));
-    findings.extend(specialists(project));
-    findings.push(Finding::new("Tools", Health::Ok, joined(research.tools().iter().map(|tool| tool.name))));
-    findings.extend(research.left_out().into_iter().map(|text| Finding::new("Tools", Health::Warning, text)));
-    let failed = |error| Finding::of_error("Models", Health::Failed, error);
+    let config_file = project.dirs.shown(&project.dirs.config_file);
+    let config = if project.dirs.config_file.exists() {
+        format!("Your config file is {config_file}")
+    } else {
+        format!("You have no config file, and none is needed. It would be {config_file}")
+    };
+    diagnoses.extend([config].into_iter().chain(settings).map(|text| Diagnosis::new("Settings", Health::Ok, text)));
+    diagnoses.extend(specialists(project));
+    diagnoses.push(Diagnosis::new("Tools", Health::Ok, joined(research.tools().iter().map(|tool| tool.name))));
+    diagnoses.extend(research.left_out().into_iter().map(|text| Diagnosis::new("Tools", Health::Warning, text)));
+    let failed = |error| Diagnosis::of_error("Models", Health::Failed, error);
     match ModelChoice::choose(project).await {
         Ok(models) => {
-            findings.push(Finding::new("Models", Health::Ok, format!("Chosen: {}", models.description())));
-            findings.extend(models.require_prices(project).err().map(failed));
+            diagnoses.push(Diagnosis::new("Models", Health::Ok, format!("Chosen: {}", models.description())));
+            diagnoses.extend(models.require_prices(project).err().map(failed));
             for spec in models.specs() {
                 let named = |error: Error| Error { message: format!("{spec}: {}", error.message), ..error };
                 let tried = try_model(project, &models, spec, &research, frontend, consented).await;
-                findings.push(tried.unwrap_or_else(|error| failed(named(error))));
+                diagnoses.push(tried.unwrap_or_else(|error| failed(named(error))));
             }
         }
-        Err(error) => findings.push(failed(error)),
+        Err(error) => diagnoses.push(failed(error)),
     }
-    findings
+    diagnoses
 }
 
-fn workspace(project: &Project, thread: Option<&str>) -> Vec<Finding> {
-    let note = |health, text: String| Finding::new("Workspace", health, text);
-    let mut findings =
+fn workspace(project: &Project, thread: Option<&str>) -> Vec<Diagnosis> {
+    let note = |health, text: String| Diagnosis::new("Workspace", health, text);
+    let mut diagnoses =
         vec![note(Health::Ok, joined(project.workspace.roots.dirs().iter().map(|dir| project.dirs.shown(dir))))];
-    findings.push(match state::folder(&project.dirs, &project.start) {
+    diagnoses.push(match state_folder(&project.dirs, &project.start) {
         Ok(folder) => note(Health::Ok, format!("Journals are kept in {}", project.dirs.shown(&folder))),
-        Err(error) => Finding::of_error("Workspace", Health::Failed, error),
+        Err(error) => Diagnosis::of_error("Workspace", Health::Failed, error),
     });
     let briefed = project.workspace.choose_thread(thread, &project.start).and_then(|choice| match choice {
-        ThreadChoice::None => {
-            Err(Error::input("There is no thread", "Start one with `debate new NAME`, or use --file or --proposal."))
-        }
+        ThreadChoice::None => Err(Error::input(
+            "There is no thread",
+            "Name a proposal, as in `debate docs/design.md`, or start a thread with `debate new NAME`.",
+        )),
         ThreadChoice::Several(threads) => Ok((counted(threads.len(), "thread"), Vec::new())),
         ThreadChoice::One(thread) => {
             project.artifact(&thread.artifacts_dir().join("debate.md")).check_writable()?;
@@ -101,33 +106,33 @@ fn workspace(project: &Project, thread: Option<&str>) -> Vec<Finding> {
     });
     match briefed {
         Ok((text, warnings)) => {
-            findings.push(note(Health::Ok, text));
-            findings.extend(warnings.into_iter().map(|text| note(Health::Warning, text)));
+            diagnoses.push(note(Health::Ok, text));
+            diagnoses.extend(warnings.into_iter().map(|text| note(Health::Warning, text)));
         }
-        Err(error) => findings.push(Finding::of_error("Workspace", Health::Warning, error)),
+        Err(error) => diagnoses.push(Diagnosis::of_error("Workspace", Health::Warning, error)),
     }
-    findings
+    diagnoses
 }
 
-fn specialists(project: &Project) -> Vec<Finding> {
+fn specialists(project: &Project) -> Vec<Diagnosis> {
     let agents = Agents::discover(&project.workspace, &project.dirs);
-    let note = |health, text: String| Finding::new("Specialists", health, text);
+    let note = |health, text: String| Diagnosis::new("Specialists", health, text);
     let (all, shown) = (agents.specialists(), 8);
     let more =
         if all.len() > shown { format!(" and {} more (`debate agents`)", all.len() - shown) } else { String::new() };
-    let mut findings =
+    let mut diagnoses =
         vec![note(Health::Ok, format!("{}{more}", joined(all.iter().take(shown).map(|agent| &agent.name))))];
     let overrides = Role::ALL.into_iter().filter_map(|role| Some((role, agents.role_override(role)?)));
-    findings.extend(
+    diagnoses.extend(
         overrides.map(|(role, agent)| note(Health::Ok, format!("{} replaces the {role}'s instructions", agent.path))),
     );
-    findings.extend(agents.skipped.iter().take(shown).map(|why| note(Health::Warning, format!("Skipped {why}"))));
+    diagnoses.extend(agents.skipped.iter().take(shown).map(|why| note(Health::Warning, format!("Skipped {why}"))));
     let unknown = project.settings.specialists.iter().flatten().filter(|name| agents.find(name).is_none());
     let error = |name| {
         Error::input(format!("The settings name `{name}`, which is not installed"), "`debate agents` lists the names.")
     };
-    findings.extend(unknown.map(|name| Finding::of_error("Specialists", Health::Failed, error(name))));
-    findings
+    diagnoses.extend(unknown.map(|name| Diagnosis::of_error("Specialists", Health::Failed, error(name))));
+    diagnoses
 }
 
 /// The call has the shape of a real turn, since a bare "hello" can pass where turns fail.
@@ -138,9 +143,13 @@ async fn try_model(
     research: &Research,
     frontend: &dyn Frontend,
     consented: bool,
-) -> Result<Finding> {
+) -> Result<Diagnosis> {
     if spec.provider == Provider::Relay {
-        return Ok(Finding::new("Models", Health::Ok, "relay: your coding agent speaks, so there is nothing to call"));
+        return Ok(Diagnosis::new(
+            "Models",
+            Health::Ok,
+            "relay: your coding agent speaks, so there is nothing to call",
+        ));
     }
     let model = models.connect(spec, project, frontend, consented).await?.model;
     let record = Field::object([("note", Field::LINE)]);
@@ -165,5 +174,5 @@ async fn try_model(
         (!answered.had_tools).then(|| "It cannot call tools, so it would argue from the brief alone.".to_owned());
     let caveats: Vec<String> = tools.into_iter().chain(model.traits().caveat).collect();
     let text = format!("{} answered ({} tokens). {}", model.profile().label, answered.tokens, caveats.join(" "));
-    Ok(Finding::new("Models", if caveats.is_empty() { Health::Ok } else { Health::Warning }, text.trim_end()))
+    Ok(Diagnosis::new("Models", if caveats.is_empty() { Health::Ok } else { Health::Warning }, text.trim_end()))
 }

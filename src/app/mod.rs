@@ -1,0 +1,25 @@
+//! The operations that the command line and the MCP server both call.
+//!
+//! A [`Run`] is a locked debate with work to do. Advancing it returns a [`Snapshot`], which holds everything that a
+//! front end shows. The front ends parse arguments and word results, and hold no rules.
+
+mod answer;
+mod doctor;
+mod estimate;
+mod recheck;
+mod round_by_round;
+mod ruling;
+mod run;
+mod snapshot;
+
+pub use self::answer::answer;
+pub use self::doctor::{Diagnosis, Health, diagnose};
+pub use self::estimate::Estimate;
+pub use self::round_by_round::{DebateHandle, Request};
+pub use self::ruling::{CallersRuling, RoundRuling};
+pub use self::run::{Run, block_on, brief, project_of, save_draft};
+pub use self::snapshot::{Snapshot, State};
+pub use crate::run::{
+    Confirmation, Event, FramingView, Frontend, Given, Job, Pending, Position, Preset, QuestionView, RaisedConcern,
+    Waiting, Which, locate,
+};

@@ -1,0 +1,68 @@
+//! Where a debate stands after an operation.
+
+use std::ops::RangeInclusive;
+
+use crate::engine::debate::Debate;
+use crate::error::Result;
+use crate::project::Project;
+use crate::run::{OneOffResult, Pace, Session, Stop, Stopped, Waiting};
+
+pub struct Snapshot {
+    /// Names the debate in `debate reply` and in MCP calls.
+    pub id: String,
+    /// The artifact's path as shown to the user. `None` for a draft, and until the first save.
+    pub artifact: Option<String>,
+    pub debate: Debate,
+    pub state: State,
+    /// The complete rounds that a caller who goes round by round should now be told about.
+    pub new_rounds: RangeInclusive<u32>,
+}
+
+pub enum State {
+    Done {
+        /// In Markdown. For a draft, the whole artifact.
+        conclusion: String,
+        /// The turn, if the session was a one-off. It is here also when another process handed in the reply.
+        #[expect(dead_code, reason = "`apply` and `verify` will act on it")]
+        one_off: Option<Box<OneOffResult>>,
+    },
+    Waiting(Waiting),
+    /// Between rounds, until the caller asks for the next round or the conclusion.
+    Paused,
+    /// The caller asked for a round again, and nothing was run. `new_rounds` is that round.
+    Recalled,
+    Cancelled,
+}
+
+impl Snapshot {
+    pub(super) fn of(project: &Project, session: &Session, stopped: Stopped) -> Result<Self> {
+        let Stopped { stop, debate, conclusion } = stopped;
+        let file = session.file(project)?;
+        let artifact = (conclusion.is_some() && !session.is_draft()).then(|| file.shown().to_owned());
+        // The command line may have run further than a round-by-round caller has asked.
+        let last_round = match session.pace() {
+            Pace::PauseAfter(round) if !session.is_finished() => round.min(debate.progress.rounds),
+            _ => debate.progress.rounds,
+        };
+        let state = match stop {
+            Stop::Done => {
+                State::Done { conclusion: conclusion.unwrap_or_default(), one_off: session.result().map(Box::new) }
+            }
+            Stop::Waiting(waiting) => State::Waiting(waiting),
+            Stop::Paused => State::Paused,
+            Stop::Cancelled => State::Cancelled,
+        };
+        let new_rounds = session.rounds_reported() + 1..=last_round;
+        Ok(Self { id: session.id().to_owned(), artifact, debate, state, new_rounds })
+    }
+
+    /// The outcome and what it rests on, in one line.
+    pub fn summary(&self) -> String {
+        format!("{}: {}", self.debate.outcome_label(), self.debate.outcome_detail())
+    }
+
+    /// Whether the debate has ended without a file in the workspace.
+    pub fn is_unsaved(&self) -> bool {
+        matches!(self.state, State::Done { .. }) && self.artifact.is_none()
+    }
+}

@@ -1,0 +1,80 @@
+//! What a run prints when it stops.
+
+use serde_json::{Value, json};
+
+use crate::app::{Snapshot, State, Waiting};
+use crate::cli::Exit;
+use crate::cli::ui::output;
+
+const PAUSED: &str = "This debate is run round by round over MCP, and is now between rounds. \
+    Call debate_round or debate_verdict there, or run `debate` to finish it here.";
+
+/// Prints the last event or lines of a run, and returns its exit code.
+pub fn report(snapshot: &Snapshot, as_json: bool) -> Exit {
+    if as_json {
+        output::json(&last_event(snapshot));
+    } else {
+        match (&snapshot.state, &snapshot.artifact) {
+            (State::Done { .. }, Some(path)) => output::say(&format!("\n{path}")),
+            (State::Done { .. }, None) => {}
+            (State::Waiting(waiting), artifact) => output::say(&describe_waiting(waiting, artifact.as_deref())),
+            (State::Paused | State::Recalled, _) => output::say(PAUSED),
+            (State::Cancelled, _) => output::progress("Cancelled. Nothing was debated.\n"),
+        }
+    }
+    match snapshot.state {
+        State::Done { .. } | State::Cancelled => Exit::Done,
+        State::Waiting(_) | State::Paused | State::Recalled => Exit::Waiting,
+    }
+}
+
+fn last_event(snapshot: &Snapshot) -> Value {
+    let Snapshot { id, artifact, debate, .. } = snapshot;
+    let waiting_event = |waiting: &Waiting, paused: bool| {
+        json!({
+            "event": "waiting", "debate_id": id, "artifact": artifact, "pending": waiting.pending,
+            "questions": waiting.questions, "confirm": waiting.confirm, "paused": paused,
+        })
+    };
+    match &snapshot.state {
+        State::Done { .. } => json!({
+            "event": "done", "debate_id": id, "artifact": artifact, "outcome": debate.outcome_name(),
+            "summary": snapshot.summary(), "rounds": debate.progress.rounds, "tokens": debate.log.spent.tokens(),
+            "cost": debate.log.spent.known_dollars(),
+        }),
+        State::Waiting(waiting) => waiting_event(waiting, false),
+        State::Paused | State::Recalled => waiting_event(&Waiting::default(), true),
+        State::Cancelled => json!({"event": "cancelled"}),
+    }
+}
+
+fn describe_waiting(waiting: &Waiting, artifact: Option<&str>) -> String {
+    let mut lines = Vec::new();
+    if let Some(framing) = &waiting.confirm {
+        lines.push(format!(
+            "Waiting for the user to confirm this framing:\n\n{}\n{}\n",
+            framing.title, framing.proposal
+        ));
+        lines.push(format!(
+            "Run `debate reply {0} yes` or `debate reply {0} no`. \
+             To correct it, give `replace:` and the new summary on standard input.",
+            framing.id
+        ));
+    }
+    for question in &waiting.questions {
+        lines.push(format!("{} from {}: {}", question.id, question.asker, question.text));
+    }
+    if let Some(first) = waiting.questions.first() {
+        let in_file = artifact.map(|path| format!(", or type the answer into {path}")).unwrap_or_default();
+        lines.push(format!("\nAnswer with `debate answer {} TEXT`{in_file}. Then run the same command.", first.id));
+    }
+    if !waiting.pending.is_empty() {
+        lines.push(
+            "Give each prompt file to a fresh subagent, then hand in its reply with `debate reply ID FILE`:".into(),
+        );
+        for turn in &waiting.pending {
+            lines.push(format!("{}\t{}\t{}", turn.id, turn.speaker, turn.prompt_file.display()));
+        }
+    }
+    lines.join("\n")
+}
