@@ -9,10 +9,11 @@ use crate::engine::concern::{Moment, Phase, Severity};
 use crate::engine::conclusion::Part;
 use crate::engine::debate::{Debate, FramingState, Speech};
 use crate::engine::evidence::{Evidence, Mark, Source};
-use crate::engine::ledger::{Author, NewConcern, Ruling, RulingStatus};
+use crate::engine::ledger::{Author, NewConcern};
 use crate::engine::plan::{Format, MAX_ROUNDS, Plan, Side};
 use crate::engine::question::Question;
 use crate::engine::reply::{CheckedReply, Reply};
+use crate::engine::rulings::{Ruling, RulingStatus};
 use crate::engine::schedule;
 use crate::engine::schema::Field;
 use crate::engine::speaker::Speaker;
@@ -130,7 +131,19 @@ fn take_turn(debate: &mut Debate, round: u32) {
     let pen = Author { moment: Moment { round, phase: Phase::Round }, actor: Speaker::Skeptic };
     for concern in debate.ledger.concerns.iter().map(|concern| concern.id).skip(1).collect::<Vec<_>>() {
         let (status, severity) = (RulingStatus::Resolved, Some(Severity::Minor));
-        debate.ledger.rule(&pen, &Ruling { concern, status, reason: words.clone(), duplicate_of: None, severity });
+        debate.ledger.rule(
+            &pen,
+            &Ruling {
+                concern,
+                status,
+                reason: words.clone(),
+                duplicate_of: None,
+                severity,
+                evidence: Vec::new(),
+                fix: None,
+            },
+            Vec::new(),
+        );
     }
     let (title, why, settled_when) = (words.clone(), words.clone(), words.clone());
     let concern = NewConcern { title, why, settled_when, severity: Severity::Major, evidence: Vec::new() };

@@ -61,6 +61,8 @@ impl Document {
             verdict: meta.verdict,
             log: meta.run,
             closed: meta.closed,
+            revision: None,
+            implementation: None,
         };
         debate.ledger.priority = meta.priority;
         check_complete(&debate, &layout, &mut problems);

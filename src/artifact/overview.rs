@@ -132,7 +132,7 @@ impl<'a> Overview<'a> {
             not_seen: &debate.subject.unseen,
             sides: &debate.plan.sides,
             verdict: verdict.map(|verdict| VerdictView::of(verdict, &debate.plan)),
-            concerns: debate.ledger.ranked().into_iter().map(ConcernView::of).collect(),
+            concerns: debate.ledger.by_severity().into_iter().map(ConcernView::of).collect(),
             questions: debate.questions.iter().map(QuestionView::of).collect(),
             claims: debate.claims.iter().map(ClaimView::of).collect(),
             calls: spent.calls,
@@ -189,6 +189,7 @@ impl<'a> EvidenceView<'a> {
 impl<'a> EntryView<'a> {
     fn of(entry: &'a Entry) -> Self {
         let phase = match entry.moment.phase {
+            Phase::Review => "review",
             Phase::Round => "round",
             Phase::Conclusion => "conclusion",
             Phase::Recheck => "recheck",
@@ -197,6 +198,7 @@ impl<'a> EntryView<'a> {
         let (act, status) = match entry.act {
             Act::Raised => ("raised", None),
             Act::ChangeOffered => ("change_offered", None),
+            Act::FixAdopted => ("fix_adopted", None),
             Act::Regraded => ("regraded", None),
             Act::Ruled(status) => ("ruled", Some(status.name())),
         };

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::concern::Status;
-use super::debate::{Debate, FramingState};
+use super::debate::{Debate, FramingState, Speech};
 use super::evidence::Mark;
 use super::reply::{BadReply, CheckedReply};
 use super::schedule;
@@ -29,6 +29,23 @@ pub fn apply(debate: &mut Debate, turn: &Turn, reply: &CheckedReply) -> Result<S
         changes.push(if open.is_empty() { "Nothing is open.".into() } else { format!("Now {}.", joined(open)) });
     }
     Ok(Line::new(&changes.join(" ")).to_string())
+}
+
+/// Records a turn that needs no call, as [`schedule::Step::Skip`] names it. Returns a line on what happened.
+pub fn skip(debate: &mut Debate, turn: &Turn) -> String {
+    const NOTHING_TO_ANSWER: &str = "No concern awaited an answer, so no call was made.";
+    debate.speeches.push(Speech {
+        round: turn.round,
+        speaker: turn.speaker.clone(),
+        prose: Prose::verbatim(NOTHING_TO_ANSWER),
+        effect: Line::default(),
+        changes: Vec::new(),
+        evidence: Vec::new(),
+    });
+    match mark_taken(debate, turn) {
+        Some(stop) => format!("{NOTHING_TO_ANSWER} {stop}"),
+        None => NOTHING_TO_ANSWER.into(),
+    }
 }
 
 /// Accepts the framing. `edited` is the user's own summary, if any, after an optional `# Title` line.

@@ -53,6 +53,8 @@ pub struct Entry {
     /// Set where this entry gave the concern its severity.
     pub severity: Option<Severity>,
     pub reason: Line,
+    /// The quotes behind a ruling.
+    pub evidence: Vec<Evidence>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,6 +62,8 @@ pub enum Act {
     Raised,
     /// The proponent named a change, which is the entry's reason. The status stays.
     ChangeOffered,
+    /// A recheck found the fix in the proposal. The reason gives it as the proposal states it.
+    FixAdopted,
     Regraded,
     Ruled(Status),
 }
@@ -72,6 +76,7 @@ pub struct Moment {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Phase {
+    Review,
     Round,
     Conclusion,
     Recheck,
@@ -108,12 +113,20 @@ impl Concern {
         self.history.iter().rfind(|entry| entry.severity.is_some()).is_some_and(Entry::by_person)
     }
 
-    /// The changes on offer, in order. One may add to another, so only those that were turned down give way.
+    /// The fix: as the proposal has adopted it, or else the changes on offer, in order.
+    /// One change may add to another, so only those that were turned down give way.
     pub fn changes(&self) -> Vec<&Line> {
-        let offers = |entries: &[Entry]| entries.iter().any(|entry| entry.act == Act::ChangeOffered);
-        let latest = self.history.rsplit(|entry| entry.act == Act::Ruled(Status::Open)).find(|entries| offers(entries));
-        let entries = latest.into_iter().flatten();
-        entries.filter(|entry| entry.act == Act::ChangeOffered).map(|entry| &entry.reason).collect()
+        let is_fix = |entry: &Entry| matches!(entry.act, Act::ChangeOffered | Act::FixAdopted);
+        let mut attempts = self.history.rsplit(|entry| entry.act == Act::Ruled(Status::Open));
+        let latest = attempts.find(|entries| entries.iter().any(is_fix)).unwrap_or_default();
+        let adopted = latest.iter().rposition(|entry| entry.act == Act::FixAdopted).unwrap_or(0);
+        latest[adopted..].iter().filter(|entry| is_fix(entry)).map(|entry| &entry.reason).collect()
+    }
+
+    /// Whether it is open, and no change has been offered since it was raised or last ruled on.
+    pub fn awaits_answer(&self) -> bool {
+        let mut since_ruling = self.history.iter().rev().take_while(|entry| !matches!(entry.act, Act::Ruled(_)));
+        self.status() == Status::Open && !since_ruling.any(|entry| entry.act == Act::ChangeOffered)
     }
 }
 
@@ -153,6 +166,7 @@ impl Act {
         match self {
             Act::Raised => "Raised".into(),
             Act::ChangeOffered => "Change offered".into(),
+            Act::FixAdopted => "Fix adopted".into(),
             Act::Regraded => "Regraded".into(),
             Act::Ruled(Status::Open) => "Kept open".into(),
             Act::Ruled(Status::Addressed) => "Marked addressed".into(),
@@ -177,6 +191,9 @@ impl fmt::Display for Entry {
 impl fmt::Display for Moment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let phase = match self.phase {
+            Phase::Review => return f.write_str("Review"),
+            // A review has no rounds.
+            Phase::Recheck if self.round == 0 => return f.write_str("Recheck"),
             Phase::Round => "Round",
             Phase::Conclusion => "After round",
             Phase::Recheck => "Recheck after round",

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::claim::Claim;
 use super::conclusion::{Part, Verdict, Winner};
 use super::evidence::Evidence;
+use super::implementation::Implementation;
 use super::ledger::Ledger;
 use super::plan::Plan;
 use super::question::Question;
@@ -37,11 +38,21 @@ pub struct Debate {
     /// The sections that the neutral turns wrote.
     pub parts: BTreeMap<Part, Prose>,
     pub verdict: Option<Verdict>,
+    /// Set once a recheck has found the proposal revised. The title and summary then describe the new text.
+    pub revision: Option<Revision>,
+    pub implementation: Option<Implementation>,
     /// What people wrote in the artifact for the debaters to read.
     pub author_notes: Prose,
     pub log: RunLog,
     /// Why the debate was retired.
     pub closed: Option<Line>,
+}
+
+/// What the proposal said before its first revision.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Revision {
+    pub original_title: Line,
+    pub original_summary: Prose,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -11,7 +11,7 @@ use crate::text::prose::Prose;
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Ledger {
     pub concerns: Vec<Concern>,
-    /// The moderator's order of importance, which breaks ties within a severity.
+    /// The moderator's or reviewer's order of importance.
     pub priority: Vec<ConcernId>,
 }
 
@@ -24,25 +24,6 @@ pub struct NewConcern {
     pub evidence: Vec<Citation>,
 }
 
-#[derive(Debug, Clone, Deserialize)]
-pub struct Ruling {
-    pub concern: ConcernId,
-    pub reason: Line,
-    pub status: RulingStatus,
-    pub duplicate_of: Option<ConcernId>,
-    pub severity: Option<Severity>,
-}
-
-/// There is no `Accepted`: only a person can take a risk.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum RulingStatus {
-    Open,
-    Addressed,
-    Resolved,
-    Duplicate,
-}
-
 /// Who is writing in the ledger, and when.
 pub struct Author {
     pub moment: Moment,
@@ -51,7 +32,7 @@ pub struct Author {
 
 impl Author {
     pub fn entry(&self, act: Act, severity: Option<Severity>, reason: Line) -> Entry {
-        Entry { moment: self.moment, actor: self.actor.clone(), act, severity, reason }
+        Entry { moment: self.moment, actor: self.actor.clone(), act, severity, reason, evidence: Vec::new() }
     }
 }
 
@@ -69,14 +50,35 @@ impl Ledger {
         ConcernId(self.concerns.iter().map(|concern| concern.id.0).max().unwrap_or(0) + 1)
     }
 
-    /// Every concern, the most pressing first.
+    /// Every concern, the most pressing first: standing blockers, the rest that stand in the moderator's order, and
+    /// then the settled ones.
     pub fn ranked(&self) -> Vec<&Concern> {
+        let (mut standing, settled): (Vec<_>, Vec<_>) =
+            self.by_severity().into_iter().partition(|concern| concern.stands());
+        let unplaced: Vec<&Concern> = standing.extract_if(.., |concern| self.place(concern).is_none()).collect();
+        standing.sort_by_key(|concern| self.place(concern));
+        // A concern that the moderator did not rank goes ahead of the first that is less severe.
+        for concern in unplaced {
+            let milder = standing.iter().position(|other| other.severity() > concern.severity());
+            standing.insert(milder.unwrap_or(standing.len()), concern);
+        }
+        standing.sort_by_key(|concern| concern.severity() != Severity::Blocker);
+        standing.extend(settled);
+        standing
+    }
+
+    /// Every concern in the order of JSON output: those that stand first, then by severity, open ones first.
+    pub fn by_severity(&self) -> Vec<&Concern> {
         let mut concerns: Vec<&Concern> = self.concerns.iter().collect();
         concerns.sort_by_cached_key(|concern| {
-            let place = self.priority.iter().position(|id| *id == concern.id).unwrap_or(usize::MAX);
+            let place = self.place(concern).unwrap_or(usize::MAX);
             (!concern.stands(), concern.severity(), concern.status() != Status::Open, place, concern.id)
         });
         concerns
+    }
+
+    fn place(&self, concern: &Concern) -> Option<usize> {
+        self.priority.iter().position(|id| *id == concern.id)
     }
 
     pub fn count(&self, status: Status, severity: Option<Severity>) -> usize {
@@ -100,34 +102,13 @@ impl Ledger {
         id
     }
 
+    /// False, and nothing is recorded, if the concern no longer stands.
     pub fn offer_change(&mut self, author: &Author, id: ConcernId, change: &Line) -> bool {
-        self.get(id).is_some_and(Concern::stands)
-            && self.append(id, author.entry(Act::ChangeOffered, None, change.clone()))
-    }
-
-    /// Records a model's ruling, or as much of it as the rules allow. Returns the status given.
-    pub fn rule(&mut self, author: &Author, ruling: &Ruling) -> Option<Status> {
-        let concern = self.get(ruling.concern).filter(|concern| !concern.settled_by_person())?;
-        let regraded =
-            ruling.severity.filter(|severity| *severity != concern.severity() && !concern.graded_by_person());
-        let severity = regraded.unwrap_or(concern.severity());
-        let overruled = |why: &str| (Status::Open, Line::new(&format!("{} ({why})", ruling.reason)));
-        let (status, reason) = match ruling.status {
-            RulingStatus::Open => (Status::Open, ruling.reason.clone()),
-            RulingStatus::Resolved => (Status::Resolved, ruling.reason.clone()),
-            RulingStatus::Addressed if concern.changes().is_empty() && concern.status() != Status::Addressed => {
-                overruled("It stays open, as no change to the proposal was named.")
-            }
-            RulingStatus::Addressed => (Status::Addressed, ruling.reason.clone()),
-            RulingStatus::Duplicate => match self.merge_target(ruling, severity) {
-                Some(target) => (Status::Duplicate(target), ruling.reason.clone()),
-                None => overruled("It stays open, as no concern that could stand for it was named."),
-            },
-        };
-        if let Status::Duplicate(target) = status {
-            self.take_severity(author, target, ruling.concern, severity);
+        let stands = self.get(id).is_some_and(Concern::stands);
+        if stands {
+            self.append(id, author.entry(Act::ChangeOffered, None, change.clone()));
         }
-        self.append(ruling.concern, author.entry(Act::Ruled(status), regraded, reason)).then_some(status)
+        stands
     }
 
     /// Makes `target` at least as severe as its duplicate.
@@ -150,14 +131,9 @@ impl Ledger {
         None
     }
 
-    fn merge_target(&self, ruling: &Ruling, severity: Severity) -> Option<ConcernId> {
-        let target = self.original(ruling.duplicate_of?)?;
-        // A person's ruling on a lesser concern does not cover a greater one.
-        let outweighs = severity < target.severity() && (target.settled_by_person() || target.graded_by_person());
-        (target.id != ruling.concern && !outweighs).then_some(target.id)
-    }
-
-    fn append(&mut self, id: ConcernId, entry: Entry) -> bool {
-        self.concerns.iter_mut().find(|concern| concern.id == id).map(|concern| concern.history.push(entry)).is_some()
+    pub fn append(&mut self, id: ConcernId, entry: Entry) {
+        if let Some(concern) = self.concerns.iter_mut().find(|concern| concern.id == id) {
+            concern.history.push(entry);
+        }
     }
 }

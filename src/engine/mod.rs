@@ -3,6 +3,8 @@
 //! [`schedule`] says which turns come next, [`prompt`] words one, [`reply`] reads the answer, and
 //! [`apply`] folds it into the [`debate::Debate`].
 
+#![allow(dead_code, unused_imports, reason = "the commands that use the newest turns are being written")]
+
 pub mod apply;
 pub mod claim;
 pub mod concern;
@@ -11,6 +13,7 @@ pub mod debate;
 mod effect;
 pub mod evidence;
 mod formats;
+pub mod implementation;
 pub mod ledger;
 pub mod outcome;
 pub mod plan;
@@ -18,6 +21,7 @@ pub mod prompt;
 pub mod question;
 pub mod reply;
 pub mod role;
+pub mod rulings;
 pub mod run_log;
 pub mod schedule;
 pub mod schema;

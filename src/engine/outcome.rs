@@ -26,9 +26,14 @@ impl Debate {
             _ if !self.is_finished() => Outcome::Unfinished,
             Some(verdict) => Outcome::Verdict(verdict.winner),
             None if open(Severity::Blocker) => Outcome::Rework,
-            None if open(Severity::Major) || self.ledger.count(Status::Addressed, None) > 0 => Outcome::Revise,
+            None if open(Severity::Major) || self.has_fix_to_adopt() => Outcome::Revise,
             None => Outcome::Proceed,
         }
+    }
+
+    fn has_fix_to_adopt(&self) -> bool {
+        let counts = |severity| severity != Severity::Minor || !self.plan.minor_is_advice;
+        self.ledger.standing().any(|concern| concern.status() == Status::Addressed && counts(concern.severity()))
     }
 
     /// "Rework", or "Verdict: pro".

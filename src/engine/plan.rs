@@ -110,9 +110,16 @@ pub struct Plan {
     pub sequential: bool,
     pub fact_check: bool,
     pub judge: bool,
+    /// Whether minor concerns are left out of the outcome. Debates that were stored without this flag count them.
+    pub minor_is_advice: bool,
 }
 
 impl Plan {
+    /// The plan of a new debate, before its rounds and options are set.
+    pub fn new(format: Format) -> Self {
+        Self { format, minor_is_advice: true, ..Self::default() }
+    }
+
     pub fn reviewers(&self) -> &[Reviewer] {
         self.specialists.as_deref().unwrap_or_default()
     }
@@ -143,4 +150,20 @@ impl Side {
 pub struct Reviewer {
     pub name: String,
     pub round: u32,
+}
+
+impl Reviewer {
+    /// The specialist of an agent file.
+    pub fn named(name: &str, round: u32) -> Self {
+        Self { name: name.to_owned(), round }
+    }
+
+    /// Reads a sentence such as "structural engineer: check loads and soil".
+    pub fn described(sentence: &str, round: u32) -> Option<Self> {
+        let (name, focus) =
+            sentence.split_once(": ").or_else(|| sentence.split_once(':').filter(|_| sentence.contains(' ')))?;
+        let name = Line::new(name);
+        let focus = Line::new(focus);
+        (!name.is_empty() && !focus.is_empty()).then(|| Self { name: name.to_string(), round })
+    }
 }

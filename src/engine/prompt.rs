@@ -54,8 +54,9 @@ impl Prompt {
             ("Questions put to the user", answers(debate, turn)),
             ("Fact check", claims(debate, turn)),
             ("The judge", judgement(debate, turn)),
+            ("The debate's conclusion", conclusion(debate, turn)),
             ("Sides", sides(debate, turn)),
-            ("Your role", material.persona.to_owned()),
+            ("Your role", turn.kind.rules().persona().unwrap_or_else(|| material.persona.to_owned())),
             (&*format!("Your turn: {}", turn_title(turn)), turn.kind.rules().instructions(debate, turn)),
         ];
         let filled = sections.iter().filter(|(_, text)| !text.trim().is_empty());
@@ -102,7 +103,13 @@ fn opening(material: &Material<'_>) -> String {
 }
 
 fn turn_title(turn: &Turn) -> String {
-    if turn.kind.is_speech() { format!("{}, round {}", turn.speaker, turn.round) } else { turn.kind.role().to_string() }
+    if turn.kind.is_speech() {
+        format!("{}, round {}", turn.speaker, turn.round)
+    } else if turn.speaker == Speaker::Reviewer {
+        "reviewer".into()
+    } else {
+        turn.kind.role().to_string()
+    }
 }
 
 fn answers(debate: &Debate, turn: &Turn) -> String {
@@ -127,6 +134,14 @@ fn claims(debate: &Debate, turn: &Turn) -> String {
 fn judgement(debate: &Debate, turn: &Turn) -> String {
     let concludes = debate.plan.judge && turn.kind.purpose() == Purpose::Conclusion;
     debate.parts.get(&Part::Judge).filter(|_| concludes).map(|text| text.as_str().to_owned()).unwrap_or_default()
+}
+
+fn conclusion(debate: &Debate, turn: &Turn) -> String {
+    // After a revision, the refined proposal describes a text that is gone.
+    if !turn.kind.rules().sees_conclusion() || debate.revision.is_some() {
+        return String::new();
+    }
+    debate.parts.get(&Part::RefinedProposal).map(|text| text.as_str().to_owned()).unwrap_or_default()
 }
 
 fn sides(debate: &Debate, turn: &Turn) -> String {

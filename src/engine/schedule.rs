@@ -28,13 +28,12 @@ pub fn next(debate: &Debate) -> Step {
     let due: Vec<Turn> = whole.iter().filter(|turn| is_due(debate, turn)).cloned().collect();
     // A question pauses the debate after its wave, not within it.
     if due.len() == whole.len() && debate.waiting_questions().next().is_some() {
-        Step::Answers
-    } else {
-        Step::Wave(due)
+        return Step::Answers;
     }
+    Step::Wave(due)
 }
 
-/// Every turn still to be taken.
+/// Every turn still to be taken. Some may turn out to need no call.
 pub fn remaining(debate: &Debate) -> Vec<Vec<Turn>> {
     let due = |wave: Vec<Turn>| wave.into_iter().filter(|turn| is_due(debate, turn)).collect::<Vec<_>>();
     waves(debate).map(due).filter(|wave| !wave.is_empty()).collect()

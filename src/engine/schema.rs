@@ -9,6 +9,8 @@ pub type Fields = Vec<(&'static str, Field)>;
 pub enum Field {
     Text(TextKind),
     OneOf(Vec<String>),
+    /// One of these specialists, or another described as "title: what to check".
+    Specialist(Vec<String>),
     /// A whole number from 1 to 5.
     Score,
     Boolean,
@@ -105,6 +107,10 @@ impl Field {
         match self {
             Field::Text(kind) => kind.json_for(audience),
             Field::OneOf(names) => json!({"type": "string", "enum": names}),
+            Field::Specialist(names) if audience == Audience::SmallModel => json!({"type": "string", "enum": names}),
+            Field::Specialist(_) => {
+                json!({"type": "string", "description": "The name of one on call, or \"title: what to check\""})
+            }
             Field::Score => json!({"type": "integer", "enum": [1, 2, 3, 4, 5]}),
             Field::Boolean => json!({"type": "boolean"}),
             Field::List(list) => list.json_for(audience),

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::apply;
 use super::debate::Debate;
-use super::evidence::{Evidence, Mark, Source};
+use super::evidence::{Citation, Evidence, Mark, Source};
 use super::plan::{Format, Plan, Side};
 use super::reply::{CheckedReply, Consultation, Reply};
 use super::schedule::{self, Step};
@@ -25,6 +25,9 @@ const PIECES: &[&str] = &[
     "\n- ", "\n1. ", "\n> ", "\n- [x] ", "+", "=", "1)", "&amp;", "&#10;", "&#27;", "&", "<", ">", "$a$", "\"", "'", ":", ": ", " by ", " as ", ".", ", round 1: ",
     "\u{1b}[2J", "\u{7}", "\u{0}", "\u{202e}", "\u{200b}", "\n<<<<<<< HEAD\n", "\n>>>>>>> main\n", "[^1]", "> [!WARNING]", "(", ")", "[", "]",
 ];
+
+/// What each concern of [`with_concerns`] cites.
+pub const SUPPORTING_QUOTE: &str = "maxmemory-policy allkeys-lru";
 
 pub fn hostile(rng: &mut Rng) -> String {
     let mut pieces: Vec<&str> = (0..rng.usize(1..12)).map(|_| PIECES[rng.usize(..PIECES.len())]).collect();
@@ -91,6 +94,8 @@ fn instance(schema: &Field, rng: &mut Rng) -> Value {
         Field::Optional(_) if rng.u8(..4) > 0 => Value::Null,
         Field::Optional(field) => instance(field, rng),
         Field::OneOf(names) => names[rng.usize(..names.len())].as_str().into(),
+        Field::Specialist(_) if rng.u8(..4) == 0 => format!("{}: {}", hostile(rng), hostile(rng)).into(),
+        Field::Specialist(names) => names[rng.usize(..names.len())].as_str().into(),
         Field::Score => rng.u8(1..=5).into(),
         Field::Object(fields) => fields.iter().map(|(name, field)| (name.clone(), instance(field, rng))).collect(),
         Field::List(list) => (0..rng.usize(..4)).map(|_| instance(&list.item, rng)).collect(),
@@ -112,12 +117,20 @@ pub fn next_turn(debate: &Debate) -> Turn {
     }
 }
 
+/// A reply with these fields. Its quotes are found, unless their source is `missing`.
 pub fn reply_with(debate: &Debate, turn: &Turn, fields: Value) -> CheckedReply {
     let mut record = json!({"changes": [], "concerns": [], "rulings": [], "priority": [], "refined_proposal": "R", "strengths": [], "next_steps": []});
     record.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
     let text = format!("Prose.\n```json\n{record}\n```");
     let reply = Reply::parse(&text, &turn.kind, &turn.schema(debate, &[]), &str::to_owned).unwrap();
-    CheckedReply { reply, checked: Vec::new(), consultations: Vec::new(), seen: CheckedReply::seen(debate) }
+    let look_up = |citation: Citation| {
+        let mark = if citation.source == "missing" { Mark::NotFound } else { Mark::Found };
+        let source = Source::File { path: citation.source.clone(), line: Some(1) };
+        let evidence = Evidence { source, quote: citation.quote.as_str().into(), mark };
+        (citation, evidence)
+    };
+    let checked = reply.citations().into_iter().map(look_up).collect();
+    CheckedReply { reply, checked, consultations: Vec::new(), seen: CheckedReply::seen(debate) }
 }
 
 pub fn speak(debate: &mut Debate, fields: Value) -> String {
@@ -129,7 +142,9 @@ pub fn speak(debate: &mut Debate, fields: Value) -> String {
 /// One round in which the skeptic raises these, up to the synthesis.
 pub fn with_concerns(severities: &[&str]) -> Debate {
     let mut debate = framed(1);
-    let concern = |severity| json!({"title": "T", "why": "W", "severity": severity, "settled_when": "S"});
+    let evidence = json!([{"source": "cache.conf", "quote": SUPPORTING_QUOTE}]);
+    let concern =
+        |severity| json!({"title": "T", "why": "W", "severity": severity, "settled_when": "S", "evidence": evidence});
     speak(&mut debate, json!({}));
     speak(&mut debate, json!({"concerns": severities.iter().map(concern).collect::<Vec<_>>()}));
     speak(&mut debate, json!({"changes": [{"concerns": ["C1"], "change": "Do it otherwise."}]}));

@@ -16,7 +16,7 @@ use crate::text::prose::Prose;
 #[test]
 fn specialists_add_no_wave() {
     for rounds in 1..5 {
-        let specialists = Some(["a", "b", "c"].map(|name| Reviewer { name: name.into(), round: 1 }).into());
+        let specialists = Some(["a", "b", "c"].map(|name| Reviewer::named(name, 1)).into());
         let waves =
             schedule::remaining(&Debate { plan: Plan { rounds, specialists, ..Plan::default() }, ..Debate::default() });
         assert_eq!((waves.len() as u32, waves[1].len()), (3 * rounds + 2, 4));
@@ -30,7 +30,7 @@ fn the_outcome_follows_the_ledger() {
         ("major", "open", Outcome::Revise),
         ("minor", "addressed", Outcome::Revise),
         ("minor", "open", Outcome::Proceed),
-        ("blocker", "resolved", Outcome::Proceed),
+        ("major", "resolved", Outcome::Proceed),
     ];
     for (severity, status, outcome) in cases {
         let mut debate = with_concerns(&[severity]);

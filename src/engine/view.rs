@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use super::concern::{Act, Concern, Entry, Phase};
+use super::concern::{Act, Concern, Entry, Moment, Phase};
 use super::debate::{Debate, Speech};
 use super::speaker::Speaker;
 use super::turn::{Turn, View};
@@ -37,9 +37,24 @@ pub fn seen(debate: &Debate, turn: &Turn, omitted_rounds: u32) -> Seen {
     let in_transcript = |entry: &Entry| {
         entry.moment.phase == Phase::Round && !entries.contains_key(&(entry.moment.round, &entry.actor))
     };
-    let shows_ledger = turn.view != View::Blind;
-    let concerns = debate.ledger.concerns.iter().filter(|_| shows_ledger);
-    Seen { transcript, ledger: concerns.map(|concern| standing(concern, &in_transcript)).collect() }
+    let ledger = match turn.view {
+        View::Blind if turn.kind.is_speech() => found_by_review(debate),
+        View::Blind => String::new(),
+        _ => debate.ledger.concerns.iter().map(|concern| standing(concern, &in_transcript)).collect(),
+    };
+    Seen { transcript, ledger }
+}
+
+/// A blind specialist is shown what an earlier review found, so that it is not found and paid for again.
+fn found_by_review(debate: &Debate) -> String {
+    let is_from_review =
+        |entry: &Entry| matches!(entry.moment, Moment { round: 0, phase: Phase::Review | Phase::Recheck });
+    let known = debate.ledger.concerns.iter().filter(|concern| concern.history.first().is_some_and(is_from_review));
+    known
+        .map(|concern| {
+            format!("- {} is known, so do not raise it again: {} {}\n", concern.id, concern.title, concern.why)
+        })
+        .collect()
 }
 
 fn visible<'a>(debate: &'a Debate, turn: &Turn) -> Vec<(&'a Speech, String)> {

@@ -1,5 +1,6 @@
 //! Kinds of text, and Markdown helpers that know nothing of debates.
 
+pub mod edits;
 mod hash;
 pub mod line;
 mod literal;

@@ -56,7 +56,14 @@ impl<'a> Fields<'a> {
         match label.as_str() {
             "why" if self.why.is_empty() => self.why = Line::new(&block.value()),
             "settled when" if self.settled_when.is_empty() => self.settled_when = Line::new(&block.value()),
-            "evidence" => return evidence::read(block).map(|evidence| self.evidence.push(evidence)).is_some(),
+            "evidence" => {
+                let Some(evidence) = evidence::read(block) else { return false };
+                // A quote that follows a ruling is the proof for that ruling.
+                match self.history.last_mut().filter(|entry| matches!(entry.act, Act::Ruled(_))) {
+                    Some(ruling) => ruling.evidence.push(evidence),
+                    None => self.evidence.push(evidence),
+                }
+            }
             _ => return entry(&label, &block.value()).map(|entry| self.history.push(entry)).is_some(),
         }
         true
@@ -86,9 +93,16 @@ fn with_nested<T>(line: &Block, (value, reason): (T, Line)) -> (T, Line) {
 
 /// Reads what `Moment` and `Entry` display.
 fn entry(label: &str, value: &str) -> Option<Entry> {
-    let round = label.rsplit(' ').next()?.parse().ok()?;
-    let moments = [Phase::Round, Phase::Conclusion, Phase::Recheck, Phase::Edit].map(|phase| Moment { round, phase });
-    let moment = moments.into_iter().find(|moment| moment.to_string().eq_ignore_ascii_case(label))?;
+    let round = label.rsplit(' ').next()?.parse().unwrap_or(0);
+    let phase = match label.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ') {
+        "review" => Phase::Review,
+        "round" => Phase::Round,
+        "after round" => Phase::Conclusion,
+        "recheck" | "recheck after round" => Phase::Recheck,
+        "edit after round" => Phase::Edit,
+        _ => return None,
+    };
+    let moment = Moment { round, phase };
     let (deed, rest) = value.split_once(" by ")?;
     let (verb, severity) = match deed.split_once(" as ") {
         Some((verb, grade)) => (verb, Some(typed::severity(grade)?.0)),
@@ -96,8 +110,15 @@ fn entry(label: &str, value: &str) -> Option<Entry> {
     };
     let merged = verb.rsplit(' ').next().and_then(|id| id.parse().ok()).map(Status::Duplicate);
     let rulings = [Status::Open, Status::Addressed, Status::Resolved, Status::Accepted].into_iter().chain(merged);
-    let mut acts = rulings.map(Act::Ruled).chain([Act::Raised, Act::ChangeOffered, Act::Regraded]);
+    let mut acts = rulings.map(Act::Ruled).chain([Act::Raised, Act::ChangeOffered, Act::FixAdopted, Act::Regraded]);
     let act = acts.find(|act| act.verb() == verb)?;
     let (actor, reason) = rest.split_once(':').unwrap_or((rest.strip_suffix('.').unwrap_or(rest), ""));
-    Some(Entry { moment, actor: Speaker::Guest(Line::new(actor)), act, severity, reason: Line::new(reason) })
+    Some(Entry {
+        moment,
+        actor: Speaker::Guest(Line::new(actor)),
+        act,
+        severity,
+        reason: Line::new(reason),
+        evidence: Vec::new(),
+    })
 }

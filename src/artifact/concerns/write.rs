@@ -15,7 +15,7 @@ use crate::text::line::Line;
 pub fn update(text: &str, layout: &Layout, ledger: &Ledger, links: &Links, splices: &mut Splices) -> String {
     let mut concerns = ledger.concerns.iter();
     for (entry, concern) in layout.entries(Section::Concerns).zip(&mut concerns) {
-        amend(text, &entry, concern, splices);
+        amend(text, &entry, concern, links, splices);
     }
     let style = layout.entry_style(text, Section::Concerns);
     concerns.map(|concern| markdown(concern, style, links)).collect::<Vec<_>>().join("\n\n")
@@ -28,12 +28,12 @@ fn markdown(concern: &Concern, style: HeadingStyle, links: &Links) -> String {
     let mut items: Vec<String> =
         [status(concern), severity(concern)].into_iter().chain(texts).map(|item| format!("- {item}")).collect();
     items.extend(concern.evidence.iter().map(|evidence| evidence::item(evidence, links)));
-    items.extend(concern.history.iter().map(|entry| format!("- {}", history(entry))));
+    items.extend(concern.history.iter().flat_map(|entry| history(entry, links)).map(|item| format!("- {item}")));
     let title = format!("{}: {}", concern.id, concern.title.markdown());
     format!("{}\n\n{}", style.write(title.trim_end()), items.join("\n"))
 }
 
-fn amend(text: &str, entry: &Entry<'_>, concern: &Concern, splices: &mut Splices) {
+fn amend(text: &str, entry: &Entry<'_>, concern: &Concern, links: &Links, splices: &mut Splices) {
     let on_page = Fields::of(entry.blocks);
     number(text, entry.heading, concern, splices);
     let mut added = Vec::new();
@@ -47,7 +47,7 @@ fn amend(text: &str, entry: &Entry<'_>, concern: &Concern, splices: &mut Splices
         |line: &Block| fields::severity(line).is_some_and(|(grade, _)| grade == concern.severity());
     set(on_page.status.first(), &status_is_current, status(concern));
     set(on_page.severity.first(), &severity_is_current, severity(concern));
-    added.extend(concern.history.iter().skip(on_page.history.len()).map(history));
+    added.extend(concern.history.iter().skip(on_page.history.len()).flat_map(|entry| history(entry, links)));
     let bullet = on_page.last.map_or("- ", |last| marker(text, last));
     let items: String = added.iter().map(|item| format!("\n{bullet}{item}")).collect();
     match on_page.last {
@@ -102,8 +102,11 @@ fn severity(concern: &Concern) -> String {
     field("Severity", concern.severity().name())
 }
 
-fn history(entry: &HistoryEntry) -> String {
-    field(&entry.moment.to_string(), &Line::new(&entry.to_string()).markdown())
+/// The entry's list item, and one for each quote behind it, all without their bullets.
+fn history(entry: &HistoryEntry, links: &Links) -> Vec<String> {
+    let own = field(&entry.moment.to_string(), &Line::new(&entry.to_string()).markdown());
+    let quotes = entry.evidence.iter().map(|quote| evidence::item(quote, links).trim_start_matches("- ").to_owned());
+    std::iter::once(own).chain(quotes).collect()
 }
 
 fn field(label: &str, value: &str) -> String {

@@ -82,7 +82,7 @@ impl Timeline {
         let last = self.round_column(self.rounds);
         match entry.moment.phase {
             _ if entry.moment.round < self.rounds || !self.finished => self.round_column(entry.moment.round),
-            Phase::Round => last,
+            Phase::Review | Phase::Round => last,
             Phase::Conclusion => last + 1,
             Phase::Recheck | Phase::Edit => last + 2,
         }
@@ -100,7 +100,7 @@ impl Timeline {
 fn mark(act: Act) -> &'static str {
     match act {
         Act::Raised => "raised",
-        Act::ChangeOffered => "offered",
+        Act::ChangeOffered | Act::FixAdopted => "offered",
         Act::Regraded => "regraded",
         Act::Ruled(status) => status.name(),
     }

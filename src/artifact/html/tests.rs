@@ -5,6 +5,7 @@ use super::life::Timeline;
 use super::markup::{Markup, label};
 use crate::engine::concern::{Act, Concern, ConcernId, Entry, Moment, Phase, Severity, Status};
 use crate::engine::debate::Debate;
+use crate::engine::speaker::Speaker;
 use crate::text::line::Line;
 use crate::text::prose::Prose;
 
@@ -39,7 +40,8 @@ fn only_paired_backticks_mean_anything_in_a_line() {
 fn debate(rounds: u32, history: &[(u32, Phase, Act)]) -> Debate {
     let entry = |&(round, phase, act): &(u32, Phase, Act)| Entry {
         moment: Moment { round, phase },
-        actor: crate::engine::speaker::Speaker::Skeptic,
+        actor: Speaker::Skeptic,
+        evidence: Vec::new(),
         act,
         severity: (act == Act::Raised).then_some(Severity::Major),
         reason: Line::default(),

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::BadReply;
+use crate::engine::plan::Reviewer;
 use crate::engine::schema::{Field, TextKind};
 use crate::text::line::{Line, joined};
 use crate::text::prose::Prose;
@@ -46,10 +47,19 @@ impl Checker<'_> {
             (Field::Optional(_), Value::Null) => Ok(Value::Null),
             (Field::Optional(_), Value::String(text)) if is_blank(&text) => Ok(Value::Null),
             (Field::Optional(inner), value) => self.field(value, inner, path),
+            // Two paths may differ only in case, so an exact match comes first.
+            (Field::OneOf(names), Value::String(text)) if names.contains(&text) => Ok(text.into()),
             (Field::OneOf(names), value) => match names.iter().find(|name| name.to_lowercase() == word(&value)) {
                 Some(name) => Ok(name.as_str().into()),
                 None => bad(&format!("must be one of {}", joined(names.iter().map(|name| Value::from(name.as_str()))))),
             },
+            (Field::Specialist(names), Value::String(text)) => {
+                match names.iter().find(|name| name.eq_ignore_ascii_case(text.trim())) {
+                    Some(name) => Ok(name.as_str().into()),
+                    None if Reviewer::described(&text, 1).is_some() => Ok((self.redact)(&text).into()),
+                    None => bad(&format!("must be one of {}, or \"title: what to check\"", joined(names))),
+                }
+            }
             (Field::Score, value) => match word(&value).parse::<u8>() {
                 Ok(score @ 1..=5) => Ok(score.into()),
                 _ => bad("must be one of 1, 2, 3, 4, 5"),
@@ -68,7 +78,7 @@ impl Checker<'_> {
             },
             (Field::Boolean, flag @ Value::Bool(_)) => Ok(flag),
             (Field::Boolean, _) => bad("must be of type boolean"),
-            (Field::Text(_), _) => bad("must be of type string"),
+            (Field::Text(_) | Field::Specialist(_), _) => bad("must be of type string"),
             (Field::List(_), _) => bad("must be of type array"),
             (Field::Object(_), _) => bad("must be of type object"),
         }

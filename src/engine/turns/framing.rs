@@ -51,9 +51,8 @@ impl TurnRules for FramingTurn {
             let side = Field::object([("name", Field::Text(TextKind::Name)), ("stance", Field::LINE)]);
             fields.push(("sides", Field::List(List::of(side).for_small_models(3, 4))));
         }
-        if debate.plan.specialists.is_none()
-            && let Some(name) = Field::one_of_any(roster)
-        {
+        if debate.plan.specialists.is_none() && !roster.is_empty() {
+            let name = Field::Specialist(roster.iter().map(|name| name.to_string()).collect());
             fields
                 .push(("specialists", Field::List(List::of(name).described(format!("At most {FRAMED_SPECIALISTS}")))));
         }
@@ -107,6 +106,6 @@ fn add_sides(plan: &mut Plan, sides: Vec<Side>) {
 
 fn reviewers(names: Vec<String>) -> Vec<Reviewer> {
     let mut picked = HashSet::new();
-    let names = names.into_iter().filter(|name| picked.insert(name.clone())).take(FRAMED_SPECIALISTS);
-    names.map(|name| Reviewer { name, round: 1 }).collect()
+    let reviewers = names.iter().map(|name| Reviewer::described(name, 1).unwrap_or_else(|| Reviewer::named(name, 1)));
+    reviewers.filter(|reviewer| picked.insert(reviewer.name.to_lowercase())).take(FRAMED_SPECIALISTS).collect()
 }

@@ -17,9 +17,12 @@ pub mod judgement;
 mod points;
 mod proponent;
 mod recheck;
+mod review;
+mod revision;
 mod specialist;
 mod synthesis;
 mod verdict;
+mod verification;
 
 use serde::{Deserialize, Serialize};
 
@@ -33,9 +36,12 @@ pub use self::judgement::JudgementTurn;
 pub use self::points::concerns_raised_in;
 pub use self::proponent::ProponentTurn;
 pub use self::recheck::RecheckTurn;
+pub use self::review::ReviewTurn;
+pub use self::revision::{Edit, RevisionTurn, SourceFile};
 pub use self::specialist::SpecialistTurn;
 pub use self::synthesis::SynthesisTurn;
 pub use self::verdict::VerdictTurn;
+pub use self::verification::VerificationTurn;
 use super::concern::Phase;
 use super::debate::Debate;
 use super::effect::Effect;
@@ -75,6 +81,21 @@ pub(super) trait TurnRules {
     /// Whether the prompt holds the title and summary from framing.
     fn sees_framing(&self) -> bool {
         true
+    }
+
+    /// Whether the prompt holds the conclusion that the debate has come to.
+    fn sees_conclusion(&self) -> bool {
+        false
+    }
+
+    /// Who the speaker is, where no file says so.
+    fn persona(&self) -> Option<String> {
+        None
+    }
+
+    /// Whether the turn would have nothing to say, and so needs no call.
+    fn is_idle(&self, _debate: &Debate, _turn: &Turn) -> bool {
+        false
     }
 
     /// Whether the line on what the turn changed ends with a count of open concerns.
@@ -117,13 +138,19 @@ pub enum Kind {
 /// A turn that one command runs by itself. A session stores it, with its input, until it is done.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum OneOff {
+    Review(ReviewTurn),
     Recheck(RecheckTurn),
+    Revision(RevisionTurn),
+    Verification(VerificationTurn),
 }
 
 impl OneOff {
     pub fn turn(&self, debate: &Debate) -> Turn {
         let (slot, speaker, view) = match self {
             OneOff::Recheck(_) => (Slot::Recheck, Speaker::Moderator, View::Ledger),
+            OneOff::Review(_) => (Slot::Review, Speaker::Reviewer, View::Blind),
+            OneOff::Revision(_) => (Slot::Revision, Speaker::Proponent, View::Everything),
+            OneOff::Verification(_) => (Slot::Verification, Speaker::Verifier, View::Blind),
         };
         Turn::new(debate.progress.rounds, slot, speaker, Kind::OneOff(self.clone()), view)
     }
@@ -144,6 +171,9 @@ impl Kind {
             Kind::Synthesis(rules) => rules,
             Kind::Verdict(rules) => rules,
             Kind::OneOff(OneOff::Recheck(rules)) => rules,
+            Kind::OneOff(OneOff::Review(rules)) => rules,
+            Kind::OneOff(OneOff::Revision(rules)) => rules,
+            Kind::OneOff(OneOff::Verification(rules)) => rules,
         }
     }
 
@@ -165,6 +195,8 @@ impl Kind {
             Kind::Synthesis(_) => "Synthesis".into(),
             Kind::Verdict(_) => "Verdict".into(),
             Kind::OneOff(OneOff::Recheck(_)) => "Recheck".into(),
+            // Another input is another question, so it is part of the key.
+            Kind::OneOff(turn) => serde_json::to_string(turn).unwrap_or_default(),
         }
     }
 
@@ -180,9 +212,9 @@ impl Kind {
         self.purpose() == Purpose::Speech
     }
 
-    /// The name of the agent file that this turn needs, if it is a specialist's.
+    /// The name of the agent file that this turn needs, if any.
     pub fn specialist(&self) -> Option<&str> {
-        if let Kind::Specialist(SpecialistTurn { name })
+        if let Kind::Specialist(SpecialistTurn { name, focus: None })
         | Kind::Consultation(ConsultationTurn { specialist: name, .. }) = self
         {
             return Some(name);

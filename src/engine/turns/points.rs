@@ -6,10 +6,11 @@ use crate::engine::concern::{Act, Concern, ConcernId, Severity, Status};
 use crate::engine::debate::{Debate, Speech};
 use crate::engine::effect::Effect;
 use crate::engine::evidence::Citation;
-use crate::engine::ledger::{NewConcern, Ruling};
+use crate::engine::ledger::NewConcern;
 use crate::engine::plan::Format;
 use crate::engine::question::{Question, asked_in};
 use crate::engine::reply::{BadReply, CheckedReply, Reply};
+use crate::engine::rulings::Ruling;
 use crate::engine::schema::{Field, List, TextKind};
 use crate::engine::turn::Turn;
 use crate::text::line::Line;
@@ -71,6 +72,7 @@ pub fn ruling_fields<'a>(debate: &Debate, concerns: impl IntoIterator<Item = &'a
     let originals = debate.ledger.concerns.iter().filter(|concern| !matches!(concern.status(), Status::Duplicate(_)));
     Some(vec![
         ("concern", concern_id(concerns)?),
+        evidence(),
         ("reason", Field::LINE),
         ("status", Field::one_of(statuses)),
         ("duplicate_of", concern_id(originals)?.optional()),
@@ -150,7 +152,7 @@ pub fn rule(debate: &mut Debate, turn: &Turn, reply: &CheckedReply, rulings: &[R
         if was_edited_meanwhile(debate, reply, ruling.concern) {
             continue;
         }
-        match debate.ledger.rule(&turn.author(), ruling) {
+        match debate.ledger.rule(&turn.author(), ruling, reply.evidence(&ruling.evidence)) {
             Some(Status::Duplicate(original)) => effect.add("merged", format!("{} into {original}", ruling.concern)),
             Some(Status::Open) => effect.add("kept open", ruling.concern),
             Some(status) => effect.add(status.name(), ruling.concern),

@@ -1,6 +1,7 @@
 //! The proponent makes the case for the proposal, and offers fixes for concerns.
 
 use super::{Purpose, TurnRules, points};
+use crate::engine::concern::Concern;
 use crate::engine::debate::Debate;
 use crate::engine::effect::Effect;
 use crate::engine::reply::{BadReply, CheckedReply};
@@ -44,5 +45,10 @@ impl TurnRules for ProponentTurn {
 
     fn apply(&self, debate: &mut Debate, turn: &Turn, reply: &CheckedReply) -> Result<Effect, BadReply> {
         points::speak(debate, turn, reply)
+    }
+
+    fn is_idle(&self, debate: &Debate, turn: &Turn) -> bool {
+        let is_opening = *self == Self::Case && turn.round == 1;
+        !is_opening && !debate.ledger.concerns.iter().any(Concern::awaits_answer)
     }
 }

@@ -8,11 +8,13 @@ use crate::engine::reply::{BadReply, CheckedReply};
 use crate::engine::role::Role;
 use crate::engine::schema::Fields;
 use crate::engine::turn::Turn;
-use crate::text::line::joined;
+use crate::text::line::{Line, joined};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SpecialistTurn {
     pub name: String,
+    /// Set for a specialist who was described in a sentence.
+    pub focus: Option<Line>,
 }
 
 impl TurnRules for SpecialistTurn {
@@ -22,6 +24,11 @@ impl TurnRules for SpecialistTurn {
 
     fn purpose(&self) -> Purpose {
         Purpose::Speech
+    }
+
+    fn persona(&self) -> Option<String> {
+        let focus = self.focus.as_ref()?;
+        Some(format!("You are the {}. Your task: {focus}\n\n{}", self.name, template!("described-specialist")))
     }
 
     fn instructions(&self, debate: &Debate, turn: &Turn) -> String {

@@ -12,10 +12,10 @@ use crate::engine::conclusion::{
 };
 use crate::engine::debate::Debate;
 use crate::engine::effect::Effect;
-use crate::engine::ledger::Ruling;
 use crate::engine::plan::{Format, Side};
 use crate::engine::reply::{BadReply, CheckedReply};
 use crate::engine::role::Role;
+use crate::engine::rulings::Ruling;
 use crate::engine::schema::{Field, Fields};
 use crate::engine::turn::Turn;
 use crate::text::line::Line;
