@@ -109,8 +109,13 @@ pub fn concern(title: &str, severity: &str) -> Value {
     })
 }
 
+/// A ruling for a record. One that resolves has a quote from `Sandbox::new`, since a blocker needs one.
 pub fn ruling(id: &str, status: &str) -> Value {
-    json!({"concern": id, "status": status, "reason": format!("It is {status}."), "duplicate_of": null, "severity": null})
+    let proof = json!({"source": "cache.conf", "quote": "maxmemory 256mb"});
+    json!({
+        "concern": id, "status": status, "reason": format!("It is {status}."), "duplicate_of": null, "severity": null,
+        "evidence": if status == "resolved" { vec![proof] } else { Vec::new() },
+    })
 }
 
 pub fn chunk(delta: Value, finish_reason: Option<&str>) -> String {
