@@ -69,7 +69,7 @@ fn follows(ruling: &Entry, merge: &Entry) -> bool {
 
 fn order(moment: Moment) -> (u32, u8) {
     let phase = match moment.phase {
-        Phase::Round => 0,
+        Phase::Review | Phase::Round => 0,
         Phase::Conclusion => 1,
         Phase::Recheck | Phase::Edit => 2,
     };

@@ -29,7 +29,19 @@ pub struct OneOffResult {
 
 impl Handling {
     pub fn of(one_off: &OneOff) -> Self {
+        let plain = |action| Self {
+            action,
+            judges_proposal: false,
+            note: None,
+            writes_artifact: true,
+            may_begin_artifact: false,
+        };
         match one_off {
+            OneOff::Review(_) => {
+                Self { judges_proposal: true, may_begin_artifact: true, ..plain("Reviewing the proposal, for") }
+            }
+            OneOff::Revision(_) => Self { writes_artifact: false, ..plain("Revising the proposal of") },
+            OneOff::Verification(_) => plain("Checking the code against"),
             OneOff::Recheck(recheck) => Self {
                 action: "Rechecking the concerns of",
                 judges_proposal: true,
