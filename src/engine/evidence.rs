@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::line::Line;
 
+/// The name of the source of a quote from the brief.
+pub const BRIEF: &str = "brief";
+
 /// A quote as a speaker gave it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Citation {
@@ -44,6 +47,20 @@ pub enum Mark {
     NotFound,
     /// With the reason.
     NotChecked(String),
+}
+
+#[allow(dead_code, reason = "for rulings and `debate verify`")]
+impl Evidence {
+    /// Whether the quote was found in the brief: the proposal's text and its context, as speakers were given them.
+    pub fn is_found_in_brief(&self) -> bool {
+        self.mark == Mark::Found && matches!(&self.source, Source::Named(name) if name == BRIEF)
+    }
+
+    /// Whether the quote was found in a file that is none of `proposal_files`, which start at the workspace.
+    /// It cannot be in an artifact, since look-up does not open those.
+    pub fn is_found_in_code(&self, proposal_files: &[String]) -> bool {
+        self.mark == Mark::Found && matches!(&self.source, Source::File { path, .. } if !proposal_files.contains(path))
+    }
 }
 
 impl Evidence {

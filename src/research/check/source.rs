@@ -2,29 +2,32 @@
 
 use std::sync::LazyLock;
 
+use percent_encoding::percent_decode_str;
 use regex::Regex;
 use url::Url;
 
 use crate::research::excerpt::{clip, one_line};
 use crate::research::web::seen;
+use crate::text::line::pattern;
 
 const MAX_SOURCE_BYTES: usize = 4_000;
 const MAX_SHOWN_BYTES: usize = 200;
 const BRIEF_WORDS: [&str; 2] = ["brief", "proposal"];
 
-/// What may follow a path: `:12`, `:12-14`, `#L12`, `, line 12`, `#heading` or ` (a remark)`.
-static PLACE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(r"(?i)(?:(?::\s?L?|(?:\?plain=1)?#L|,?\s+\(?(?:lines?\s+|L))([0-9]+)\b.*|#.*|\s+\(.*\))$").ok()
+/// What may follow a path: `:12`, `:12-14`, `#L12`, `, line 12`, `#heading`, `::function` or ` (a remark)`.
+static POSITION: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)(?:(?::\s?L?|(?:\?plain=1)?#L|,?\s+\(?(?:lines?\s+|L))([0-9]+)\b.*|#.*|::.*|\s+\(.*\))$")
 });
 /// The folders of an absolute path, at the start of a word.
-static ABSOLUTE_FOLDERS: LazyLock<Option<Regex>> =
-    LazyLock::new(|| Regex::new(r#"(?i)(^|[\s("'`\[<=:,;])(?:file:|[a-z]:|~)?[/\\](?:.*[/\\])?"#).ok());
+static ABSOLUTE_FOLDERS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?i)(^|[\s("'`\[<=:,;])(?:file:|[a-z]:|~)?[/\\](?:.*[/\\])?"#));
 
+/// The source of a citation, taken apart.
 #[derive(Debug, Clone)]
 pub struct Cited {
-    /// As it was written, in case a file's own name looks like a place.
+    /// As it was written, in case a file's own name looks like a position.
     pub written: String,
-    /// Without the place.
+    /// Without the position. For a Markdown link it is the target.
     pub name: String,
     pub line: Option<u32>,
     pub url: Option<Url>,
@@ -35,13 +38,30 @@ impl Cited {
         let source = clip(source.trim(), MAX_SOURCE_BYTES);
         let url = seen::urls_in(&source).into_iter().find_map(|url| seen::parse(seen::without_punctuation(url)));
         let written = unwrapped(&source).to_owned();
+        let target = link_target(&written).unwrap_or_else(|| written.clone());
         // A bare path needs no pattern, which takes milliseconds to compile.
-        let has_more = written.contains(|c: char| c.is_whitespace() || ":#".contains(c)) && !written.starts_with('#');
-        let place = has_more.then(|| PLACE.as_ref()?.captures(&written)).flatten();
-        let line = place.as_ref().and_then(|place| place.get(1)?.as_str().parse().ok());
-        let end = place.map_or(written.len(), |place| place.get_match().start());
-        let name = unwrapped(written[..end].trim_start_matches('#')).to_owned();
+        let may_have_position =
+            target.contains(|c: char| c.is_whitespace() || ":#".contains(c)) && !target.starts_with('#');
+        let position = if may_have_position { POSITION.captures(&target) } else { None };
+        let line = position.as_ref().and_then(|position| position.get(1)?.as_str().parse().ok());
+        let end = position.map_or(target.len(), |position| position.get_match().start());
+        let name = unwrapped(target[..end].trim_start_matches('#')).to_owned();
         Self { written, name, line, url }
+    }
+
+    /// Every relative path that the source may name, as `a.py` in `pay() in a.py` or `src/a.py` in `b/src/a.py`.
+    pub fn partial_paths(&self) -> Vec<String> {
+        let words = self.written.split(|c: char| c.is_whitespace() || "`\"'“”<>*,;:#@()[]".contains(c));
+        let words = words.map(|word| word.trim_end_matches('.')).filter(|word| looks_like_path(word));
+        let mut paths = Vec::new();
+        for path in [self.name.as_str()].into_iter().chain(words) {
+            let path = path.replace('\\', "/");
+            let path = path.trim_start_matches("../").trim_start_matches("./").trim_start_matches('/');
+            // A diff puts `a/` or `b/` before each path.
+            let undiffed = path.strip_prefix("a/").or_else(|| path.strip_prefix("b/"));
+            paths.extend([path].into_iter().chain(undiffed).filter(|path| !path.is_empty()).map(String::from));
+        }
+        paths
     }
 
     pub fn is_brief_by_name(&self) -> bool {
@@ -58,18 +78,29 @@ impl Cited {
 
     /// Whether the name can only be meant as a path.
     pub fn is_path(&self) -> bool {
-        let has_extension = self.name.rsplit_once('.').is_some_and(|(_, extension)| {
-            extension.starts_with(|c: char| c.is_ascii_alphabetic()) && extension.chars().all(char::is_alphanumeric)
-        });
-        has_extension || self.name.contains(['/', '\\']) && !self.name.contains(' ')
+        looks_like_path(&self.name)
     }
 
     /// The name on one short line, with any absolute path cut down to its last part.
     pub fn shown(&self) -> String {
         let name = one_line(self.name.trim_end_matches(['/', '\\']));
-        let name = ABSOLUTE_FOLDERS.as_ref().map(|folders| folders.replace(&name, "$1")).unwrap_or_default();
+        let name = ABSOLUTE_FOLDERS.replace(&name, "$1");
         if name.is_empty() { "no source".into() } else { clip(&name, MAX_SHOWN_BYTES) }
     }
+}
+
+fn looks_like_path(name: &str) -> bool {
+    let has_extension = name.rsplit_once('.').is_some_and(|(_, extension)| {
+        extension.starts_with(|c: char| c.is_ascii_alphabetic()) && extension.chars().all(char::is_alphanumeric)
+    });
+    has_extension || name.contains(['/', '\\']) && !name.contains(' ')
+}
+
+/// The target of `[label](target)`.
+fn link_target(source: &str) -> Option<String> {
+    let (_, rest) = source.strip_prefix('[')?.split_once("](")?;
+    let (target, _) = rest.rsplit_once(')')?;
+    Some(percent_decode_str(unwrapped(target)).decode_utf8_lossy().into_owned())
 }
 
 fn unwrapped(name: &str) -> &str {

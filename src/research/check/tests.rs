@@ -29,8 +29,53 @@ async fn a_real_quote_gets_its_line_however_the_source_is_written() {
     sources.extend([format!("{absolute}:3"), format!("file://{absolute}"), absolute]);
     for source in sources {
         let expected = Evidence { source: file("ops/redis.conf", Some(3)), quote: QUOTE.into(), mark: Mark::Found };
-        assert_eq!(check(&research, &source, &format!("7: {QUOTE}")).await, expected, "{source}");
+        assert_eq!(check(&research, &source, &format!("3: {QUOTE}")).await, expected, "{source}");
     }
+}
+
+#[tokio::test]
+async fn the_end_of_a_path_is_enough_when_one_file_fits() {
+    let code = "def pay():\n    charge(order)\n";
+    let tree = Tree::new(&[("ws/src/deep/a.py", code), ("ws/lib/a.py", "other"), ("ws/src/data.py", code)]);
+    tree.write("ws/my docs/Makefile", code);
+    let research = tree.research();
+    let sources = "a.py|deep/a.py|a.py:12|a.py::pay|a.py::Shop::pay|a.py:pay|a.py#pay|a.py(2)|a.py, pay()|`pay` in `a.py`|\
+                   [a.py](src/deep/a.py)|[the code](../../src/deep/a.py#L2)|@src/deep/a.py|/src/deep/a.py|\
+                   b/src/deep/a.py|src/deep/a.py::pay|File: src/deep/a.py, line 2|deep\\a.py";
+    for source in sources.split('|') {
+        let evidence = check(&research, source, "charge( order )").await;
+        assert_eq!(evidence.to_string(), "src/deep/a.py:2 \"charge(order)\" (quote found)", "{source}");
+    }
+    for source in ["Makefile", "[it](my%20docs/Makefile)"] {
+        assert_eq!(check(&research, source, "charge(order)").await.source, file("my docs/Makefile", Some(2)));
+    }
+    assert_eq!(check(&research, "elsewhere/a.py", "charge(order)").await.mark, Mark::NotFound);
+
+    tree.write("ws/lib/a.py", code);
+    assert_eq!(check(&research, "a.py", "charge(order)").await.mark, not_checked("several files have that name"));
+}
+
+#[tokio::test]
+async fn a_quote_in_code_is_told_from_one_in_the_proposal() {
+    let tree = Tree::new(&[("ws/plan.md", "Retry it forever."), ("ws/pay.py", "retry(forever)")]);
+    let research = tree.with("Retry it forever.", None);
+    for (source, quote, in_brief, in_code) in [
+        ("brief", "Retry it forever", true, false),
+        ("plan.md", "Retry it forever", false, false),
+        ("pay.py", "retry(forever)", false, true),
+        ("pay.py", "retry(3 times)", false, false),
+        ("brief", "retry(forever)", false, false),
+    ] {
+        let evidence = check(&research, source, quote).await;
+        assert_eq!((evidence.is_found_in_brief(), evidence.is_found_in_code(&["plan.md".into()])), (in_brief, in_code));
+    }
+}
+
+#[tokio::test]
+async fn a_line_with_a_token_can_be_quoted_as_the_tools_show_it() {
+    let tree = Tree::new(&[("ws/run.sh", &format!("login ghp_{} --quiet", "a1B2".repeat(9)))]);
+    let evidence = check(&tree.research(), "run.sh", "login [key removed] --quiet").await;
+    assert_eq!(evidence.to_string(), "run.sh:1 \"login [key removed] --quiet\" (quote found)");
 }
 
 #[tokio::test]
@@ -108,8 +153,11 @@ async fn the_brief_goes_by_many_names() {
     for source in
         ["brief", "The Proposal", "brief:5", "Brief (Problem)", "proposal summary", "Move the queue", "## Quick Resume"]
     {
-        for (quote, mark) in [("it takes two weeks", Mark::Found), ("It takes two days", Mark::NotFound)] {
-            let expected = Evidence { source: named("brief"), quote: quote.into(), mark };
+        for (quote, shown, mark) in [
+            ("it takes two weeks", "It takes **two weeks**", Mark::Found),
+            ("It takes two days", "It takes two days", Mark::NotFound),
+        ] {
+            let expected = Evidence { source: named("brief"), quote: shown.into(), mark };
             assert_eq!(check(&research, source, quote).await, expected, "{source}");
         }
     }

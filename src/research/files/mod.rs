@@ -121,7 +121,6 @@ impl Files {
     }
 
     /// The files at any depth whose path ends in one of `names`, as `src/deep/a.py` ends in `a.py` and `deep/a.py`.
-    #[expect(dead_code)]
     pub fn ending_in(&self, names: &[String]) -> Vec<PathBuf> {
         let fits = |path: &Path| names.iter().any(|name| path.ends_with(name)) && self.is_listed(path);
         self.areas.walk(|| fits)

@@ -1,5 +1,6 @@
 //! Getting one page as text, checking the address at every hop.
 
+use std::path::Path;
 use std::time::Duration;
 
 use encoding_rs::{Encoding, UTF_8};
@@ -11,6 +12,7 @@ use url::Url;
 use super::address::{self, PublicResolver};
 use super::http::{self, Failure};
 use super::{html, seen};
+use crate::research::quote::Syntax;
 
 const MAX_REDIRECTS: usize = 5;
 /// HTML requires a page to declare its charset within this many bytes.
@@ -19,6 +21,7 @@ const HEAD_BYTES: usize = 1024;
 #[derive(Debug)]
 pub struct Page {
     pub text: String,
+    pub syntax: Syntax,
     /// The page goes on past the size limit.
     pub is_cut: bool,
 }
@@ -76,6 +79,8 @@ async fn read_page(response: Response) -> Result<Page, Failure> {
     if response.status().is_success() && !may_be_text(&content_type) {
         return Err(Failure::NotText);
     }
+    let is_document = content_type.contains("html") || content_type.contains("markdown");
+    let syntax = if is_document { Syntax::Prose } else { Syntax::of(Path::new(url.path())) };
     let body = http::body(response).await?;
     // A thread of its own has stack enough, and does not hold up the exit when a page outlasts the time limit.
     let (sender, text) = oneshot::channel();
@@ -83,7 +88,7 @@ async fn read_page(response: Response) -> Result<Page, Failure> {
         .stack_size(html::STACK_BYTES)
         .spawn(move || sender.send(to_text(&body.bytes, &content_type, &url)))
         .map_err(|_| Failure::Unreadable)?;
-    Ok(Page { text: text.await.map_err(|_| Failure::Unreadable)??, is_cut: body.is_cut })
+    Ok(Page { text: text.await.map_err(|_| Failure::Unreadable)??, syntax, is_cut: body.is_cut })
 }
 
 fn may_be_text(content_type: &str) -> bool {

@@ -29,6 +29,17 @@ pub struct WebSetup {
     pub search: Option<SearchProvider>,
 }
 
+/// The text of a page whose URL the user typed. Its own host may be private, but any other that it redirects to must
+/// be public or in `allow_hosts`. The error says why there is no whole text.
+#[allow(dead_code, reason = "for proposals that are named by a URL")]
+pub async fn fetch_named_page(url: Url, mut allow_hosts: Vec<String>) -> Result<String, String> {
+    if let (Some(host), Some(port)) = (url.host_str(), url.port_or_known_default()) {
+        allow_hosts.push(format!("{host}:{port}"));
+    }
+    let page = Fetcher::new(allow_hosts, http::TIME_LIMIT).fetch(url).await.map_err(|failure| failure.to_string())?;
+    if page.is_cut { Err(format!("the page is larger than {} MB", http::MAX_BODY_BYTES >> 20)) } else { Ok(page.text) }
+}
+
 type Fetched = Result<Arc<Page>, Failure>;
 
 pub struct Web {

@@ -169,6 +169,18 @@ async fn quotes_are_checked_against_one_copy_of_the_page() {
     assert_eq!(paths(&server), ["/doc"]);
 }
 
+#[tokio::test]
+async fn a_url_that_the_user_typed_opens_its_own_host_and_no_other() {
+    let other = Server::start(|_| html("other"));
+    let elsewhere = other.url();
+    let server =
+        Server::start(move |request| if request.path == "/plan" { html("<p>Plan</p>") } else { redirect(&elsewhere) });
+    let fetch = |path| super::fetch_named_page(Url::parse(&format!("{}{path}", server.url())).unwrap(), Vec::new());
+    assert_eq!(fetch("/plan").await, Ok("Plan".into()));
+    assert_eq!(fetch("/moved").await, Err("the address is private".into()));
+    assert!(other.received().is_empty());
+}
+
 const KEY: &str = "dummy-search-key";
 
 /// Search through `server`, standing in for the service whose key is in `variable`, or else for SearXNG.

@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use crate::text::line::pattern;
+
 /// What stands in a text where a key was.
 pub const KEY_REMOVED: &str = "[key removed]";
 
@@ -36,7 +38,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     let shapes = TOKEN_SHAPES
         .iter()
         .flat_map(|(rest, prefixes)| prefixes.iter().map(move |prefix| format!("{}{rest}", regex::escape(prefix))));
-    compile(&format!(r"(?-u)\b(?:{})", shapes.collect::<Vec<_>>().join("|")))
+    pattern(&format!(r"(?-u)\b(?:{})", shapes.collect::<Vec<_>>().join("|")))
 });
 
 /// The files in which coding agents keep the environment and headers of their MCP servers.
@@ -46,13 +48,8 @@ const AGENT_SETTINGS: &[&str] =
 /// In JSON, a credential's name and then its value. A value that refers to a variable, as `${TOKEN}` does, is no key.
 static NAMED_CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
     let word = "(?:token|key|secret|password|authorization)";
-    compile(&format!(r#"(?i)("[\w-]*{word}[\w-]*"\s*:\s*"|"--[\w-]*{word}(?:=|"\s*,\s*"))[^"$\n]{{8,}}""#))
+    pattern(&format!(r#"(?i)("[\w-]*{word}[\w-]*"\s*:\s*"|"--[\w-]*{word}(?:=|"\s*,\s*"))[^"$\n]{{8,}}""#))
 });
-
-#[expect(clippy::expect_used, reason = "a mistake in a constant pattern must not turn masking off in silence")]
-fn compile(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
-}
 
 /// The text with every token of a well-known shape masked. Lines keep their numbers.
 pub fn mask_tokens(text: &str) -> Cow<'_, str> {
@@ -61,11 +58,15 @@ pub fn mask_tokens(text: &str) -> Cow<'_, str> {
 
 /// A file's text as speakers read it: with tokens masked, and in an agent's settings every named credential too.
 pub fn mask_file(path: &Path, text: &str) -> String {
-    let text = mask_tokens(text);
+    mask_named_credentials(path, &mask_tokens(text))
+}
+
+/// Masks the values with names such as `API_TOKEN`, if `text` is from the settings of a coding agent.
+pub fn mask_named_credentials(path: &Path, text: &str) -> String {
     if path.file_name().is_some_and(|name| AGENT_SETTINGS.iter().any(|known| name == *known)) {
-        return NAMED_CREDENTIAL.replace_all(&text, format!("${{1}}{KEY_REMOVED}\"")).into_owned();
+        return NAMED_CREDENTIAL.replace_all(text, format!("${{1}}{KEY_REMOVED}\"")).into_owned();
     }
-    text.into_owned()
+    text.to_owned()
 }
 
 /// The text without private keys and tokens. Placeholders from documentation, such as `ghp_xxxx…`, stay.
