@@ -42,7 +42,10 @@ pub fn grep() {
         command.args(["-n", PATTERN, "."]);
         millis(command)
     };
-    println!("  50,000 files: {:.0} ms, ripgrep {:.0} ms", median(11, || gaps.next().unwrap()), median(11, ripgrep));
+    let ours = median(11, || gaps.next().unwrap());
+    let theirs = median(11, ripgrep);
+    let ratio = ours / theirs;
+    println!("  50,000 files: {ours:.0} ms, ripgrep {theirs:.0} ms, ratio {ratio:.2} (the goal is at most 1.5)");
 }
 
 fn mocked(mock: &Mock) -> Sandbox {
@@ -52,7 +55,8 @@ fn mocked(mock: &Mock) -> Sandbox {
 pub fn check() {
     let sandbox = mocked(&Mock::start(Duration::ZERO));
     millis(sandbox.command(&["2"]));
-    let (artifact, mut made) = (sandbox.artifact(), 1);
+    let artifact = sandbox.artifact();
+    let mut made = 1;
     for count in [1000, 10_000] {
         for number in std::mem::replace(&mut made, count)..count {
             sandbox.write(&format!("threads/t{number}/README.md"), PROPOSAL);

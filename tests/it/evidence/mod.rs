@@ -1,5 +1,8 @@
 //! Research, checked quotes and specialists, from a streamed tool call through to the artifact.
 
+mod exactness;
+mod hidden;
+
 use std::sync::{Barrier, Mutex, mpsc};
 
 use serde_json::json;
@@ -139,4 +142,32 @@ fn a_turn_has_a_tool_budget() {
     let sandbox = Sandbox::new().with(&speakers);
     sandbox.run(&["1"]).exits(0);
     assert_has(&sandbox.artifact(), "Skeptic ran out of its 30 tool calls in round 1.");
+}
+
+#[test]
+fn turning_the_web_off_brings_no_warning() {
+    let speakers = Speakers::agreeable();
+    let sandbox = Sandbox::new().with(&speakers);
+    assert_lacks(&sandbox.run(&["1", "--no-web"]).exits(0).stderr, "web");
+    assert_lacks(&sandbox.artifact(), "web");
+    assert_lacks(&speakers.request("Skeptic, round 1").body["tools"].to_string(), "web_");
+}
+
+#[test]
+fn a_failing_search_service_is_reported_once() {
+    let service = Server::start(|_| Answer::new(403, "text/plain", "Forbidden"));
+    let speakers = Speakers::start(|asked| {
+        if asked.turn.ends_with("round 1") && asked.tool_results.is_empty() {
+            return tool_calls(&[("web_search", json!({"query": "eviction"}))]);
+        }
+        asked.plain()
+    });
+    let sandbox = Sandbox::new().with(&speakers).env("DEBATE_SEARXNG_URL", &service.url());
+    let ran = sandbox.run(&["1"]).exits(0);
+    assert!(service.received().len() > 1);
+    let artifact = sandbox.artifact();
+    let (visible, _closing_comment) = artifact.split_once("<!-- debate").unwrap();
+    for text in [&ran.stderr, visible] {
+        assert_eq!(text.matches("A web search through SearXNG failed").count(), 1, "{text}");
+    }
 }
