@@ -18,6 +18,9 @@ mod questions;
 mod relay;
 mod released;
 mod show;
+mod snapshots;
 mod spending;
 mod support;
+#[cfg(unix)]
+mod terminal;
 mod workspace;

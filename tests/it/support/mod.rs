@@ -5,5 +5,7 @@ pub mod mcp;
 pub mod sandbox;
 pub mod server;
 pub mod speakers;
+#[cfg(unix)]
+pub mod terminal;
 pub mod wait;
 pub mod wire;
