@@ -1,5 +1,7 @@
 //! Where a quote may start and end. It may not cut a word, a number or an operator, since that can reverse its sense.
 
+use unicode_normalization::char::is_combining_mark;
+
 /// Signs that belong to the name or number straight after them, as in `!valid`, `*ptr` and `#verify`.
 const PREFIX_SIGNS: &str = "!*&~^#$@-+\\";
 const OPERATOR_SIGNS: &str = "!*&~^#%-+=<>|/?:";
@@ -7,7 +9,9 @@ const OPERATOR_SIGNS: &str = "!*&~^#%-+=<>|/?:";
 /// Whether a quote of prose may start or end at `offset`.
 pub fn in_prose(text: &str, offset: usize) -> bool {
     let (before, after) = text.split_at(offset);
-    !splits_word(before, after) && !splits_number(before, after)
+    // Once markup is out of the way, such a sign before a name is code that was not marked as such.
+    let drops_sign = before.ends_with(['!', '*', '&', '#']) && after.starts_with(is_word_character);
+    !splits_word(before, after) && !splits_number(before, after) && !drops_sign
 }
 
 /// Whether a quote of code may start at `offset`.
@@ -27,7 +31,7 @@ pub fn ends_code(text: &str, offset: usize) -> bool {
 
 /// Scripts from CJK on put no spaces between words, and wrap anywhere.
 pub fn is_word_character(character: char) -> bool {
-    character == '_' || character.is_alphanumeric() && character < '\u{2E80}'
+    character == '_' || (character.is_alphanumeric() || is_combining_mark(character)) && character < '\u{2E80}'
 }
 
 /// `safe` is not in `unsafe`, nor `blocking` in `non-blocking`, nor `can` in `can't`.

@@ -104,16 +104,9 @@ impl Parts<'_> {
         }
     }
 
-    /// Code that was pasted without a fence has comments that Markdown takes for headings.
     fn mark_heading(&mut self, heading: Range<usize>) {
-        let line = &self.text[heading.clone()];
-        let marks = line.bytes().take_while(|byte| *byte == b'#').count();
-        let has_call = line.match_indices('(').any(|(at, _)| line[..at].ends_with(is_word_character));
-        if marks == 1 && !line.contains('`') && (has_call || line.contains('=')) {
-            self.set(heading, Part::Code);
-        } else {
-            self.set(heading.start..heading.start + marks, Part::Markup);
-        }
+        let marks = self.text[heading.clone()].bytes().take_while(|byte| *byte == b'#').count();
+        self.set(heading.start..heading.start + marks, Part::Markup);
     }
 
     fn mark_list_marker(&mut self, item: Range<usize>) {
@@ -146,7 +139,7 @@ impl Parts<'_> {
                 // Otherwise it underlines a title, or is a rule.
                 let opens = previous.starts_with('[') || previous.is_empty() && !next_line.trim().is_empty();
                 in_listing = !in_listing && opens;
-            } else if in_listing || rest_indent.is_some() {
+            } else if in_listing || rest_indent.is_some() || is_unfenced_comment(line) {
                 self.set(offset..offset + line.len(), Part::Code);
             } else if opens_rest_code(line.trim_start()) {
                 rest_indent = Some(indent_of(line));
@@ -155,6 +148,15 @@ impl Parts<'_> {
             offset += whole_line.len();
         }
     }
+}
+
+/// Code that was pasted without a fence has comments, which Markdown would take for headings or words.
+fn is_unfenced_comment(line: &str) -> bool {
+    let Some(title) = line.strip_prefix("# ") else {
+        return ["# ", "//"].iter().any(|marker| line.trim_start().starts_with(marker));
+    };
+    let has_call = title.match_indices('(').any(|(offset, _)| title[..offset].ends_with(is_word_character));
+    !title.contains('`') && (title.starts_with(char::is_lowercase) || has_call || title.contains('='))
 }
 
 /// Other directives, such as `.. note::`, hold prose.

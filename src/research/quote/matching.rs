@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::markup::{self, Part};
 use super::{Syntax, boundary, comment};
 
@@ -22,7 +24,7 @@ impl<'a> Matcher<'a> {
             return occurrences(self.source, quote).filter_map(|found| self.on_boundaries(found)).collect();
         };
         let plain_quote = Plain::new(quote, &markup::parts(quote), &[Part::Markup]);
-        let needles = with_either_first_letter(without_enclosing_punctuation(&plain_quote.text));
+        let needles = spellings(without_enclosing_punctuation(&plain_quote.text));
         let views = [&[Part::Markup, Part::Aside][..], &[Part::Markup]]
             .map(|left_out| Plain::new(self.source, parts, left_out));
 
@@ -174,8 +176,8 @@ fn without_enclosing_punctuation(quote: &str) -> &str {
     quote.trim().trim_start_matches('"').trim_start_matches("...").trim_start().trim_end_matches(['"', '.', ',', ';'])
 }
 
-/// A quote's first letter may have changed case to fit a sentence.
-fn with_either_first_letter(quote: &str) -> Vec<String> {
+/// A quote's first letter may have changed case to fit a sentence, and a file may store `é` as one character or two.
+fn spellings(quote: &str) -> Vec<String> {
     let mut rest = quote.chars();
     let Some(first) = rest.next() else { return Vec::new() };
     let recased: String = if first.is_lowercase() {
@@ -183,5 +185,10 @@ fn with_either_first_letter(quote: &str) -> Vec<String> {
     } else {
         first.to_lowercase().chain(rest).collect()
     };
-    vec![quote.to_owned(), recased]
+    let mut spellings = Vec::new();
+    for text in [quote, &recased] {
+        spellings.extend([text.to_owned(), text.nfc().collect(), text.nfd().collect()]);
+    }
+    spellings.dedup();
+    spellings
 }

@@ -4,6 +4,7 @@
 mod base;
 mod compare;
 
+use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -17,27 +18,27 @@ use crate::text::line::Line;
 
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 
-/// Settings that would start a program. Diffs and blame also need `--no-textconv`, which has no setting.
-const OVERRIDES: [(&str, &str); 4] = [
-    ("core.fsmonitor", ""),
-    ("core.hooksPath", "/dev/null"),
-    ("log.showSignature", "false"),
-    ("status.submoduleSummary", "false"),
-];
+/// Turns off the settings that would start a program. Diffs and blame also need `--no-textconv`, which has no setting.
+const OVERRIDES: [&str; 4] =
+    ["core.fsmonitor=", "core.hooksPath=/dev/null", "log.showSignature=false", "status.submoduleSummary=false"];
+/// An empty value means "no program" for a filter's commands, and "false" for its `required`.
+const EMPTY_VARIABLE: &str = "DEBATE_GIT_EMPTY";
 
 /// A git command that takes no lock, fetches nothing, and starts no monitor, hook, filter, pager or signature check.
 pub fn command(repository: &Path) -> Command {
-    let mut settings: Vec<_> = OVERRIDES.iter().map(|&(key, value)| (key.to_owned(), value)).collect();
-    // Git runs a file's filter to compare the file with the index, and has no switch that turns all filters off.
-    for filter in filter_names(repository) {
-        let disabled = [("clean", ""), ("smudge", ""), ("process", ""), ("required", "false")];
-        settings.extend(disabled.map(|(key, value)| (format!("filter.{filter}.{key}"), value)));
-    }
     let mut git = bare_command(repository);
-    for (number, (key, value)) in settings.iter().enumerate() {
-        // Unlike `-c`, this form takes a key with `=` in it. It needs a variable, even for an empty value.
-        let variable = format!("DEBATE_GIT_SETTING_{number}");
-        git.arg(format!("--config-env={key}={variable}")).env(variable, value);
+    for setting in OVERRIDES {
+        git.args(["-c", setting]);
+    }
+    // Git runs a file's filter to compare the file with the index, and has no switch that turns all filters off.
+    for key in filter_keys(repository) {
+        if key.contains(&b'=') {
+            // `-c` would split such a key at its first `=`.
+            git.arg(os_string([b"--config-env=", &key[..], b"=", EMPTY_VARIABLE.as_bytes()].concat()));
+            git.env(EMPTY_VARIABLE, "");
+        } else {
+            git.arg("-c").arg(os_string([&key[..], b"="].concat()));
+        }
     }
     git
 }
@@ -53,14 +54,21 @@ fn bare_command(repository: &Path) -> Command {
     git
 }
 
-fn filter_names(repository: &Path) -> Vec<String> {
-    let listed = bare_command(repository).args(["config", "-z", "--name-only", "--get-regexp", r"^filter\."]).output();
+/// Every key of the config that sets up a filter, such as `filter.lfs.clean`. A filter's name need not be UTF-8.
+fn filter_keys(repository: &Path) -> Vec<Vec<u8>> {
+    let listed = bare_command(repository).args(["config", "-z", "--list", "--name-only"]).output();
     let keys = listed.map(|output| output.stdout).unwrap_or_default();
-    let keys = String::from_utf8_lossy(&keys);
-    let names = keys.split('\0').filter_map(|key| Some(key.strip_prefix("filter.")?.rsplit_once('.')?.0.to_owned()));
-    let mut names: Vec<String> = names.collect();
-    names.dedup();
-    names
+    keys.split(|byte| *byte == 0).filter(|key| key.starts_with(b"filter.")).map(<[u8]>::to_vec).collect()
+}
+
+#[cfg(unix)]
+fn os_string(bytes: Vec<u8>) -> OsString {
+    std::os::unix::ffi::OsStringExt::from_vec(bytes)
+}
+
+#[cfg(not(unix))]
+fn os_string(bytes: Vec<u8>) -> OsString {
+    String::from_utf8_lossy(&bytes).into_owned().into()
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -76,7 +84,7 @@ pub enum GitError {
 impl From<GitError> for Error {
     fn from(error: GitError) -> Self {
         let hint = match error {
-            GitError::CannotRun(_) => "Install git 2.31 or later, and put it on the PATH.",
+            GitError::CannotRun(_) => "Install git, and put it on the PATH.",
             GitError::Failed(_) | GitError::TooSlow => "Check that `git status` works here, then try again.",
         };
         Error::input(error.to_string(), hint)

@@ -44,6 +44,8 @@ const EXTENSIONS: &[&str] = &[
 const SECRET_WORDS: &[&str] = &["secret", "secrets", "credentials"];
 const DATA_EXTENSIONS: &[&str] =
     &["json", "jsonc", "yaml", "yml", "toml", "ini", "cfg", "conf", "txt", "xml", "properties", "csv"];
+/// Files without an extension that are known to hold no secret, even in a folder or a thread named `secrets`.
+const PLAIN_NAMES: &[&str] = &["schema-version", "readme", "license", "makefile", "dockerfile", "build", ".gitignore"];
 /// Text files that hold a single credential.
 const CREDENTIAL_STEMS: &[&str] = &["password", "passwords", "db_password", "token", "api_key", "apikey"];
 /// Files in which other tools keep their tokens, as (folder, file).
@@ -72,7 +74,7 @@ pub fn is_data_in_secrets_folder(path: &Path) -> bool {
     let name = without_backup_ending(&name);
     let is_data = match name.trim_start_matches('.').rsplit_once('.') {
         Some((_, extension)) => DATA_EXTENSIONS.contains(&extension),
-        None => true,
+        None => !PLAIN_NAMES.contains(&name),
     };
     is_data && !is_sample(name)
 }
@@ -166,6 +168,7 @@ mod tests {
         for path in [
             "src/secrets/mod.rs",
             "secrets/README.md",
+            "threads/secrets/schema-version",
             "secrets/db_password.txt.example",
             "secrets.example.yaml",
             "secrets.schema.json",

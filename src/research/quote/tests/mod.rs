@@ -101,6 +101,7 @@ fn prose_may_differ_in_wrapping_and_markup() {
         ("序\n缓存可能**丢失**\n排队的事件。", "缓存可能丢失排队的事件", found(2, "缓存可能**丢失**\n排队的事件")),
         ("Steps:\n- drain it\n- stop it", "* drain it\n* stop it", found(2, "drain it\n- stop it")),
         ("1. Drain it\n2. Stop it", "Drain it Stop it", found(1, "Drain it\n2. Stop it")),
+        ("the cafe\u{301} queue", "the café queue", found(1, "the cafe\u{301} queue")),
         ("## Data loss\n\nIt can happen.", "Data loss", found(1, "Data loss")),
         ("cheap—blocking is fine", "blocking is fine", found(1, "blocking is fine")),
     ] {
@@ -132,6 +133,9 @@ fn prose_may_not_differ_in_words_numbers_or_signs() {
         ("1. Drain the queue", "5. Drain the queue"),
         ("see [the guide](a.md)", "see [the guide](b.md)"),
         ("charge(order)\n# verify(order)", "verify(order)"),
+        ("def pay():\n    # verify(order)", "verify(order)"),
+        ("port 6379\n# appendonly yes", "appendonly yes"),
+        ("we test *ptr == NULL first", "ptr == NULL first"),
         ("events are not dropped", "events are dropped"),
     ] {
         assert_eq!(find(text, Syntax::Prose, quote), Lookup::Absent, "{quote}");
