@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::agent::Agent;
+use super::agents::Agent;
 use super::ollama::{self, Api};
 use super::{Environment, ModelSpec, Provider};
 

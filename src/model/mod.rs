@@ -1,27 +1,22 @@
 //! Back ends: a request goes in; a reply, tool calls or "pending" comes out.
 
-mod agent;
+mod agents;
 mod attempt;
-mod bridge;
 pub mod call;
 mod catalog;
 mod child;
 mod choose;
 mod classify;
-mod claude;
-mod codex;
 mod compatible;
 mod environment;
 mod error;
 mod hosted;
 mod http;
-mod local;
 mod ollama;
 mod retry;
 mod spec;
 #[cfg(test)]
 mod tests;
-mod tiny;
 
 use std::path::Path;
 
@@ -32,13 +27,13 @@ pub use environment::Environment;
 pub use error::ModelError;
 pub use spec::{ModelSpec, Provider};
 
+use agents::claude::Claude;
+use agents::codex::Codex;
 use attempt::{Attempt, Completion};
 use child::Tethered;
-use claude::Claude;
-use codex::Codex;
 use compatible::Compatible;
 use hosted::Hosted;
-use ollama::{Api, Ollama};
+use ollama::{Api, Ollama, local};
 use retry::RetryPolicy;
 
 pub struct Setup<'a> {

@@ -160,7 +160,8 @@ async fn an_agent_that_crashes_or_keeps_its_own_tools_is_an_error() {
 #[tokio::test]
 async fn the_tools_are_served_only_to_the_holder_of_the_token() {
     let (witness, request) = (Witness::default(), request_with_tools());
-    let (bridge, attempt) = (bridge::Bridge::open().await.unwrap(), Attempt::new(&request, &witness, 100));
+    let (bridge, attempt) =
+        (crate::model::agents::bridge::Bridge::open().await.unwrap(), Attempt::new(&request, &witness, 100));
     let client = http::client(&bridge.url.parse().unwrap(), Duration::from_secs(60)).unwrap();
     let call = async |token: &str, name: &str| {
         let message = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": { "name": name } });

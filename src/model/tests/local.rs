@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use super::dialect::Dialect;
 use super::*;
-use crate::model::{local, tiny};
+use crate::model::ollama::{local, tiny};
 
 /// Ollama with no models, and the hub at the same address.
 fn mock(can_pull: bool) -> Server {

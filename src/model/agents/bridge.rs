@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 
-use super::attempt::Attempt;
 use crate::engine::tool::ToolCall;
+use crate::model::attempt::Attempt;
 
 pub const SERVER_NAME: &str = "debate";
 const PROTOCOL: &str = "2025-06-18";

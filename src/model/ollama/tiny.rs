@@ -7,8 +7,8 @@ use reqwest::RequestBuilder;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use super::ollama::Api;
-use super::{ModelError, Provider, Setup, http};
+use super::Api;
+use crate::model::{ModelError, Provider, Setup, http};
 
 pub const NAME: &str = "tiny";
 pub const REPOSITORY: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";

@@ -1,5 +1,8 @@
 //! Ollama's native API, the only one through which the context can be sized and truncation refused.
 
+pub mod local;
+pub mod tiny;
+
 use std::cell::Cell;
 use std::time::Duration;
 
@@ -7,11 +10,13 @@ use reqwest::{Client, RequestBuilder};
 use serde_json::{Value, json};
 use url::Url;
 
-use super::attempt::{Attempt, Completion, fault_of_stop, function_tools, joined_prompt};
-use super::classify::Failure;
-use super::http::{self, Lines};
-use super::{Catalog, Environment, ModelError, ModelSpec, Profile, Provider, Request, Traits, Usage, estimate_tokens};
 use crate::engine::tool::ToolCall;
+use crate::model::attempt::{Attempt, Completion, fault_of_stop, function_tools, joined_prompt};
+use crate::model::classify::Failure;
+use crate::model::http::{self, Lines};
+use crate::model::{
+    Catalog, Environment, ModelError, ModelSpec, Profile, Provider, Request, Traits, Usage, estimate_tokens,
+};
 
 const USUAL_PORT: u16 = 11434;
 const SMALLEST_WINDOW: u64 = 8_192;

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::agent::{self, Agent};
-use super::attempt::{Attempt, Completion, fault_of_stop};
 use super::bridge::SERVER_NAME;
-use super::classify::Failure;
-use super::{Environment, ModelError, Provider, Usage};
+use super::{self as agent, Agent};
+use crate::model::attempt::{Attempt, Completion, fault_of_stop};
+use crate::model::classify::Failure;
+use crate::model::{Environment, ModelError, Provider, Usage};
 
 const FLAGS: &[&str] = &[
     "--print",

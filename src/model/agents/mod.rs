@@ -1,5 +1,9 @@
 //! What `claude` and `codex` share: one turn by the user's own CLI, in an empty folder, with only our tools.
 
+pub mod bridge;
+pub mod claude;
+pub mod codex;
+
 use std::ffi::OsStr;
 use std::io;
 use std::path::PathBuf;
@@ -11,11 +15,11 @@ use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::Command;
 
-use super::attempt::{Attempt, Completion, joined_prompt};
-use super::bridge::Bridge;
-use super::child::{self, Tethered};
-use super::http::LONGEST_LINE;
-use super::{Environment, ModelError, Provider, Request};
+use self::bridge::Bridge;
+use crate::model::attempt::{Attempt, Completion, joined_prompt};
+use crate::model::child::{self, Tethered};
+use crate::model::http::LONGEST_LINE;
+use crate::model::{Environment, ModelError, Provider, Request};
 
 /// Time to save its own state after its last event.
 const GRACE: Duration = Duration::from_secs(5);

@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::child::{self, Tethered};
-use super::ollama::{Api, Ollama};
-use super::retry::RetryPolicy;
-use super::{ModelError, ModelSpec, Provider, Setup, tiny};
+use super::tiny;
+use super::{Api, Ollama};
+use crate::model::child::{self, Tethered};
+use crate::model::retry::RetryPolicy;
+use crate::model::{ModelError, ModelSpec, Provider, Setup};
 
 const START_TIMEOUT: Duration = Duration::from_secs(120);
 const START_POLL: Duration = Duration::from_millis(50);
