@@ -9,8 +9,7 @@ use crate::engine::evidence::{Citation, Mark};
 use crate::engine::reply;
 use crate::model::Request;
 use crate::project::{Options, Project};
-use crate::run::turn::models::ModelChoice;
-use crate::run::turn::single::ask_once;
+use crate::run::turn::{ModelChoice, ask_once};
 use crate::run::{Event, Frontend};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
@@ -21,11 +20,10 @@ pub fn ask(workspace: &Path, model: &str, prompt: &str, tools: bool) -> Outcome<
     let research = project.research("", None);
     let tools = if tools { research.tools() } else { Vec::new() };
     let system = "You are a helpful assistant.".to_owned();
-    let request =
-        Request { tools, system, shared: Vec::new(), task: prompt.to_owned(), exchanges: Vec::new(), schema: None };
+    let request = Request { tools, system, task: prompt.to_owned(), ..Request::default() };
     block_on(async {
         let voice = ModelChoice::choose(&project).await?.connect(&model.parse()?, &project, &Silent, false).await?;
-        let answered = ask_once(&voice.model, &research, request).await?;
+        let answered = ask_once(&voice, &research, request).await?;
         Ok((answered.text, answered.tokens))
     })?
 }

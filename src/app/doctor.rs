@@ -10,8 +10,7 @@ use crate::error::{Error, Result};
 use crate::model::{ModelSpec, Provider, Request};
 use crate::project::Project;
 use crate::research::Research;
-use crate::run::turn::models::ModelChoice;
-use crate::run::turn::single::ask_once;
+use crate::run::turn::{ModelChoice, ask_once};
 use crate::run::{Frontend, state_folder};
 use crate::text::line::{counted, joined};
 use crate::workspace::ThreadChoice;
@@ -151,27 +150,21 @@ async fn try_model(
             "relay: your coding agent speaks, so there is nothing to call",
         ));
     }
-    let model = models.connect(spec, project, frontend, consented).await?.model;
+    let model = models.connect(spec, project, frontend, consented).await?;
     let record = Field::object([("note", Field::LINE)]);
     let enforced = model.traits().constrained.then(|| record.with_prose().bounded_json());
     let task = format!(
         "This is a test of the connection: use no tool, and say that you are ready. {}",
         prompt::closing(&record, enforced.as_ref())
     );
-    let request = Request {
-        tools: research.tools(),
-        system: prompt::RULES.into(),
-        shared: Vec::new(),
-        task,
-        exchanges: Vec::new(),
-        schema: enforced,
-    };
+    let request =
+        Request { tools: research.tools(), system: prompt::RULES.into(), task, schema: enforced, ..Request::default() };
     let answered = ask_once(&model, research, request).await?;
     Reply::with_schema(&answered.text, &record, &str::to_owned).map_err(|fault| {
         Error::model(format!("its reply could not be used: {fault}"), "Choose a more capable model.")
     })?;
     let tools =
-        (!answered.had_tools).then(|| "It cannot call tools, so it would argue from the brief alone.".to_owned());
+        (!model.has_tools()).then(|| "It cannot call tools, so it would argue from the brief alone.".to_owned());
     let caveats: Vec<String> = tools.into_iter().chain(model.traits().caveat).collect();
     let text = format!("{} answered ({} tokens). {}", model.profile().label, answered.tokens, caveats.join(" "));
     Ok(Diagnosis::new("Models", if caveats.is_empty() { Health::Ok } else { Health::Warning }, text.trim_end()))

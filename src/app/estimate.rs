@@ -9,7 +9,7 @@ use crate::engine::schedule;
 use crate::error::Result;
 use crate::run::action;
 use crate::run::forecast::{Forecast, ForecastTurn, REPLY_TOKENS};
-use crate::run::turn::models::ModelChoice;
+use crate::run::turn::ModelChoice;
 
 #[derive(Debug, Serialize)]
 pub struct Estimate {

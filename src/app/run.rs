@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::project::Project;
 use crate::project::subject::{Assembled, assemble};
 use crate::run::start::{self, OneOffJob};
-use crate::run::turn::relay::RelayedReply;
+use crate::run::turn::RelayedReply;
 use crate::run::{Frontend, Job, LockedSession, OneOffResult, Session, drive};
 use crate::workspace::brief::Brief;
 

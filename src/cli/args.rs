@@ -115,6 +115,9 @@ pub struct ModelArgs {
     /// anthropic, openai, gemini, deepseek, openrouter, ollama, compatible, claude, codex, local or relay (repeatable)
     #[arg(long = "model", value_name = "[ROLE=]PROVIDER[:NAME]")]
     models: Vec<String>,
+    /// How hard models think: low, medium or high (repeatable)
+    #[arg(long = "effort", value_name = "[ROLE=]LEVEL")]
+    efforts: Vec<String>,
     /// The address of a compatible or Ollama server, or of a gateway
     #[arg(long, value_name = "URL")]
     base_url: Option<String>,
@@ -151,8 +154,8 @@ impl ContextArgs {
 
 impl ModelArgs {
     pub fn options(self) -> Options {
-        let Self { models, base_url, max_cost, max_tokens, no_web, hosted } = self;
-        Options { models, base_url, max_cost, max_tokens, no_web, hosted, ..Options::default() }
+        let Self { models, efforts, base_url, max_cost, max_tokens, no_web, hosted } = self;
+        Options { models, efforts, base_url, max_cost, max_tokens, no_web, hosted, ..Options::default() }
     }
 }
 

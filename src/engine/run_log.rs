@@ -61,6 +61,11 @@ impl Spent {
         }
     }
 
+    /// The larger of the two in each count.
+    pub fn at_least(self, other: Self) -> Self {
+        self.combined(other, u64::max)
+    }
+
     fn combined(self, other: Self, with: fn(u64, u64) -> u64) -> Self {
         Self {
             calls: with(self.calls, other.calls),

@@ -88,7 +88,7 @@ impl Entry {
             }
             Entry::Toml => {
                 let mut settings = toml(text)?;
-                let keys = Provider::ALL.into_iter().flat_map(Provider::key_variables).copied();
+                let keys = Provider::all().flat_map(Provider::key_variables).copied();
                 let mut server = Table::new();
                 server["command"] = value(NAME);
                 server["args"] = value(Array::from_iter(["mcp"]));

@@ -1,26 +1,50 @@
-//! One attempt at a call: what a back end streams, what it ends with, and whether that counts as a reply.
+//! One attempt at a call: what a back end streams, and what that uses.
 
 use std::cell::Cell;
 
-use serde_json::{Value, json};
-
-use super::catalog::{estimate_text, estimate_tokens};
-use super::{Caller, ModelError, Output, Request, ToolRequest, Usage};
+use super::tokens::{estimate_bytes, estimate_text};
+use super::{Caller, ModelError, Request, Reservation, Usage};
 use crate::engine::tool::ToolCall;
+use crate::workspace::settings::Effort;
 
-/// Far above any tokenizer's average, so only a server that ignores the output cap gets here.
+/// Far above any tokenizer's average, so only a server that ignores the reply cap gets here.
 const MOST_BYTES_PER_TOKEN: u64 = 32;
 
 pub struct Attempt<'a> {
     pub request: &'a Request,
     pub caller: &'a dyn Caller,
-    pub max_output_tokens: u64,
-    received: Cell<u64>,
+    pub effort: Option<Effort>,
+    pub reply_cap: u64,
+    /// What was reserved for the step in progress. Only a coding agent takes more than one step.
+    reservation: Cell<Reservation>,
+    /// The server took the request on, so it is paid for however it ends.
+    accepted: Cell<bool>,
+    received_bytes: Cell<u64>,
+    reported: Cell<Usage>,
 }
 
 impl<'a> Attempt<'a> {
-    pub fn new(request: &'a Request, caller: &'a dyn Caller, max_output_tokens: u64) -> Self {
-        Self { request, caller, max_output_tokens, received: Cell::new(0) }
+    /// Waits until the caller's budget has room, which may lower the reply cap.
+    pub async fn start(
+        request: &'a Request,
+        caller: &'a dyn Caller,
+        effort: Option<Effort>,
+        reservation: Reservation,
+    ) -> Result<Self, ModelError> {
+        Ok(Self {
+            request,
+            caller,
+            effort,
+            reply_cap: caller.reserve(reservation).await?,
+            reservation: Cell::new(reservation),
+            accepted: Cell::new(false),
+            received_bytes: Cell::new(0),
+            reported: Cell::default(),
+        })
+    }
+
+    pub fn mark_accepted(&self) {
+        self.accepted.set(true);
     }
 
     /// Passes a piece of the reply on to the caller.
@@ -32,87 +56,61 @@ impl<'a> Attempt<'a> {
         Ok(())
     }
 
-    /// Counts output that is not shown, such as reasoning, towards the cap on size.
+    /// Counts output that is not shown, such as reasoning.
     pub fn count(&self, bytes: usize) -> Result<(), ModelError> {
-        self.received.update(|received| received + bytes as u64);
-        if self.received.get() > self.max_output_tokens.saturating_mul(MOST_BYTES_PER_TOKEN) {
+        self.received_bytes.update(|received| received + bytes as u64);
+        if self.received_bytes.get() > self.reply_cap.saturating_mul(MOST_BYTES_PER_TOKEN) {
             return Err(ModelError::Runaway);
         }
         Ok(())
     }
-}
 
-/// A stream that reached its last event. It is paid for even if it is of no use.
-#[derive(Debug, Default)]
-pub struct Completion {
-    pub text: String,
-    pub calls: Vec<ToolCall>,
-    pub state: Option<Value>,
-    pub usage: Usage,
-    /// Why the output cannot be used.
-    pub fault: Option<ModelError>,
-}
-
-impl Completion {
-    /// A server that reports no usage gets an estimate, so that a budget still binds.
-    pub fn usage(&self, request: &Request) -> Usage {
-        if self.usage.input > 0 || self.usage.output > 0 {
-            return self.usage;
-        }
-        Usage { input: estimate_tokens(request), output: estimate_text(&self.text), ..self.usage }
+    /// Notes the provider's latest count for the whole attempt.
+    pub fn report(&self, usage: Usage) {
+        self.reported.set(usage);
     }
 
-    pub fn into_output(self) -> Result<Output, ModelError> {
-        if let Some(fault) = self.fault {
-            return Err(fault);
-        }
-        if !self.calls.is_empty() {
-            return Ok(Output::Tools(ToolRequest { text: self.text, calls: self.calls, state: self.state }));
-        }
-        // Some servers leave a model's reasoning at the head of its reply.
-        let reasoned = self.text.trim_start().strip_prefix("<think>").and_then(|rest| rest.split_once("</think>"));
-        let reply = reasoned.map_or(self.text.as_str(), |(_, reply)| reply.trim_start());
-        if reply.trim().is_empty() { Err(ModelError::Empty) } else { Ok(Output::Reply(reply.into())) }
+    pub fn reported(&self) -> Usage {
+        self.reported.get()
     }
-}
 
-/// What a stop reason says against the output. Unknown reasons are taken as a normal end.
-pub fn fault_of_stop(reason: &str) -> Option<ModelError> {
-    let told = || format!("it stopped with {reason}");
-    match reason.to_lowercase().as_str() {
-        "length" | "max_tokens" | "max_output_tokens" | "incomplete" | "model_length" | "continuation" => {
-            Some(ModelError::Cut)
-        }
-        "model_context_window_exceeded" => Some(ModelError::Overflow { prompt_tokens: 0, limit: None }),
-        "refusal"
-        | "content_filter"
-        | "safety"
-        | "recitation"
-        | "blocklist"
-        | "prohibited_content"
-        | "spii"
-        | "language"
-        | "reasoning_extraction" => Some(ModelError::Refused(told())),
-        "insufficient_system_resource" | "error" | "abort" | "aborted" | "failed" => {
-            Some(ModelError::Unavailable { reason: told(), wait: None })
-        }
-        "malformed_function_call" | "unexpected_tool_call" | "schema_enforcement_failed" | "pause_turn" | "other" => {
-            Some(ModelError::Broken(told()))
-        }
-        _ => None,
+    /// Runs a tool for a coding agent. The agent calls its model again with the result, so that needs room too.
+    pub async fn run_tool(&self, call: ToolCall) -> Result<String, ModelError> {
+        let result = self.caller.run_tool(call).await;
+        let last = self.reservation.get();
+        let cache_read = if last.used.input == 0 { 0 } else { last.prompt_tokens };
+        let estimated = last.used + Usage { input: last.prompt_tokens, cache_read, ..Usage::default() };
+        let next = Reservation {
+            used: Usage { output: self.estimated_output(), ..estimated },
+            prompt_tokens: last.prompt_tokens + estimate_text(&result),
+            ..last
+        };
+        self.reservation.set(next);
+        let used = if self.reported().input > 0 { self.reported() } else { next.used };
+        self.caller.reserve(Reservation { used, ..next }).await?;
+        Ok(result)
     }
-}
 
-/// The shared prefix and the task as one text. Many chat templates refuse two user messages in a row.
-pub fn joined_prompt(request: &Request) -> String {
-    request.shared.iter().chain([&request.task]).map(String::as_str).collect::<Vec<_>>().join("\n\n")
-}
+    /// What the attempt is charged, given how it failed, if it did. An estimate stands in for what was not reported.
+    pub fn usage(&self, error: Option<&ModelError>) -> Option<Usage> {
+        let reported = self.reported();
+        let reservation = self.reservation.get();
+        let has_begun = self.accepted.get() || self.received_bytes.get() > 0 || reservation.used.input > 0;
+        if !has_begun && reported.tokens() == 0 && error.is_some_and(|error| !error.may_have_run()) {
+            return None;
+        }
+        let input =
+            if reported.input > 0 { reported.input } else { reservation.used.input + reservation.prompt_tokens };
+        let output = match error {
+            Some(ModelError::Cut) if reported.output == 0 => self.reply_cap,
+            Some(error) if error.broke_off() => reported.output.max(self.estimated_output()),
+            _ if reported.output == 0 => self.estimated_output(),
+            _ => reported.output,
+        };
+        Some(Usage { input, output, ..reported })
+    }
 
-/// Tools as Chat Completions and Ollama take them.
-pub fn function_tools(request: &Request) -> Value {
-    let functions = request.tools.iter().map(|tool| {
-        let function = json!({ "name": tool.name, "description": tool.description, "parameters": tool.parameters });
-        json!({ "type": "function", "function": function })
-    });
-    functions.collect()
+    fn estimated_output(&self) -> u64 {
+        estimate_bytes(self.received_bytes.get())
+    }
 }

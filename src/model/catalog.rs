@@ -5,7 +5,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ModelSpec, Provider, Request, Usage};
+use super::suggest::CLAUDE_FAMILIES;
+use super::{ModelSpec, Provider, Usage};
 use crate::error::{Error, Result};
 use crate::workspace::roots::{Refusal, read_own};
 use crate::workspace::text::without_paste_marks;
@@ -19,6 +20,7 @@ pub struct Profile {
     /// `None` is unknown, which is not free.
     pub price: Option<Price>,
     pub context_tokens: Option<u64>,
+    /// The reply cap that a call starts with.
     pub max_output_tokens: u64,
 }
 
@@ -96,33 +98,43 @@ impl Catalog {
     }
 
     pub fn describe(&self, spec: &ModelSpec) -> Profile {
-        let spec = ModelSpec { provider: spec.provider, name: self.name(spec).map(String::from) };
+        let spec = self.resolve(spec);
         let listed = |spec: &ModelSpec| self.models.get(spec).copied().unwrap_or_default();
         // An entry for a bare provider covers all its models.
-        let entry = listed(&spec).over(listed(&spec.provider.into()));
+        let entry = listed(&spec).over(listed(&spec.without_effort())).over(listed(&spec.provider.into()));
         let runs_here = matches!(spec.provider, Provider::Ollama | Provider::Local)
             && !spec.name.as_deref().is_some_and(|name| name.ends_with("cloud"));
-        let usual_output = match spec.provider {
+        let usual_reply_cap = match spec.provider {
             Provider::Ollama | Provider::Local => 4_096,
             Provider::Compatible => 8_192,
-            _ => 16_000,
+            // OpenRouter refuses a call unless the account's credit covers the whole cap.
+            Provider::OpenRouter => 32_000,
+            _ => 64_000,
         };
         Profile {
             label: spec.to_string(),
             price: entry.price.or(runs_here.then(Price::default)),
             context_tokens: entry.context_tokens,
-            max_output_tokens: entry.max_output_tokens.unwrap_or(usual_output),
+            max_output_tokens: entry.max_output_tokens.unwrap_or(usual_reply_cap),
         }
     }
 
-    /// The name that the user gave, or else the provider's default.
-    pub(super) fn name<'a>(&'a self, spec: &'a ModelSpec) -> Option<&'a str> {
-        spec.name.as_deref().or_else(|| self.defaults.get(&spec.provider).map(String::as_str))
+    /// Fills in the provider's default model, or the newest listed one of a family such as `anthropic:sonnet`.
+    pub(super) fn resolve(&self, spec: &ModelSpec) -> ModelSpec {
+        let provider = spec.provider;
+        match spec.name.as_deref() {
+            None => ModelSpec { provider, name: self.defaults.get(&provider).cloned() },
+            Some(family) if provider == Provider::Anthropic && CLAUDE_FAMILIES.contains(&family) => {
+                let start = format!("{provider}:claude-{family}-");
+                self.models.keys().rfind(|listed| listed.to_string().starts_with(&start)).unwrap_or(spec).clone()
+            }
+            Some(_) => spec.clone(),
+        }
     }
 
     fn overlay(&mut self, text: &str, origin: &str) -> Result<()> {
         let invalid = |why: &dyn std::fmt::Display| {
-            Error::input(format!("{origin} is not valid: {why}"), "Mend or remove it. docs/models.md shows its shape.")
+            Error::input(format!("{origin} is not valid: {why}"), "Fix or remove it. docs/models.md shows its shape.")
         };
         let file: CatalogFile = toml::from_str(text).map_err(|why| invalid(&why))?;
         for (provider, name) in file.defaults {
@@ -141,22 +153,6 @@ impl Catalog {
         }
         Ok(())
     }
-}
-
-/// The size of a prompt, from its length. It runs a little high on prose.
-pub fn estimate_tokens(request: &Request) -> u64 {
-    let tools = request.tools.iter().map(|tool| format!("{} {} {}", tool.name, tool.description, tool.parameters));
-    let calls = request.exchanges.iter().flat_map(|exchange| &exchange.asked.calls);
-    let written: Vec<String> = tools.chain(calls.map(|call| format!("{} {}", call.name, call.arguments))).collect();
-    let exchanged = request.exchanges.iter().flat_map(|exchange| exchange.results.iter().chain([&exchange.asked.text]));
-    let parts = [&request.system, &request.task].into_iter().chain(&request.shared).chain(&written).chain(exchanged);
-    parts.map(|part| estimate_text(part)).sum()
-}
-
-/// Three and a half ASCII characters make a token, and so does each other character.
-pub(super) fn estimate_text(text: &str) -> u64 {
-    let sevenths: u64 = text.chars().map(|character| if character.is_ascii() { 2 } else { 7 }).sum();
-    sevenths.div_ceil(7)
 }
 
 #[cfg(test)]
@@ -180,6 +176,20 @@ mod tests {
             let profile = describe(&catalog, provider);
             assert!(profile.price.is_some() && profile.context_tokens.is_some(), "{profile:?}");
         }
+    }
+
+    #[test]
+    fn a_name_with_an_effort_keeps_its_price_and_context() {
+        let catalog = Catalog::load(None).unwrap();
+        let label = "anthropic:claude-sonnet-5-5-low";
+        assert_eq!(describe(&catalog, label), Profile { label: label.into(), ..describe(&catalog, "anthropic") });
+    }
+
+    #[test]
+    fn a_family_stands_for_its_newest_model() {
+        let catalog = Catalog::load(None).unwrap();
+        assert_eq!(describe(&catalog, "anthropic:opus"), describe(&catalog, "anthropic:claude-opus-5-6"));
+        assert!(describe(&catalog, "anthropic:haiku").price.is_some());
     }
 
     #[test]

@@ -46,7 +46,8 @@ impl Tethered {
     }
 
     /// The error for a process that ended when it should not have, with the last that it said.
-    pub async fn failure(&mut self, name: &str) -> ModelError {
+    /// `printed` is what it wrote to standard output.
+    pub async fn failure(&mut self, name: &str, printed: &str) -> ModelError {
         let status = self.process.wait().await.map_or_else(|cause| cause.to_string(), |status| status.to_string());
         let mut tail = Vec::new();
         let cut = self.log.seek(SeekFrom::End(-LOG_TAIL)).is_ok_and(|start| start > 0);
@@ -54,7 +55,7 @@ impl Tethered {
         let said = read.map(|_| String::from_utf8_lossy(&tail)).unwrap_or_default();
         // Half a word may be half a key, which scrubbing would miss.
         let said = if cut { said.trim_start_matches(|character: char| !character.is_whitespace()) } else { &said };
-        ModelError::Program(format!("{name} stopped ({status}): {said}"))
+        ModelError::Program(format!("{name} stopped ({status}): {}", format!("{printed} {said}").trim()))
     }
 }
 
@@ -62,14 +63,14 @@ impl Tethered {
 pub async fn probe(name: &str, mut command: Command) -> Result<Vec<u8>, ModelError> {
     command.stdout(Stdio::piped());
     let mut child = Tethered::spawn(command)?;
+    let mut printed = Vec::new();
     let run = async {
-        let mut printed = Vec::new();
         child.process.stdout.take()?.read_to_end(&mut printed).await.ok()?;
-        child.process.wait().await.ok()?.success().then_some(printed)
+        child.process.wait().await.ok()?.success().then_some(())
     };
     match tokio::time::timeout(PROBE_TIMEOUT, run).await.map_err(|_| ModelError::TimedOut)? {
-        Some(printed) => Ok(printed),
-        None => Err(child.failure(name).await),
+        Some(()) => Ok(printed),
+        None => Err(child.failure(name, &String::from_utf8_lossy(&printed)).await),
     }
 }
 
@@ -146,8 +147,8 @@ mod tests {
     #[tokio::test]
     async fn a_failure_carries_the_end_of_the_log() {
         for script in ["echo no such flag >&2; exit 3", "seq 5000 >&2; echo no such flag >&2; exit 3"] {
-            let error = shell(script).failure("tool").await.to_string();
-            assert!(error.starts_with("tool stopped (exit status: 3)") && error.ends_with("no such flag\n"), "{error}");
+            let error = shell(script).failure("tool", "").await.to_string();
+            assert!(error.starts_with("tool stopped (exit status: 3)") && error.ends_with("no such flag"), "{error}");
         }
     }
 }

@@ -6,13 +6,14 @@ use std::path::PathBuf;
 
 use super::Provider;
 
-/// Shorter values are placeholders such as `EMPTY`, and removing them would maul ordinary text.
+/// Shorter values are placeholders such as `EMPTY`, and removing them would damage ordinary text.
 const SHORTEST_SECRET: usize = 8;
 const SECRET_SUFFIXES: [&str; 4] = ["_API_KEY", "_TOKEN", "_SECRET", "_ACCESS_KEY"];
 
 #[derive(Clone, Default)]
 pub struct Environment {
     variables: BTreeMap<OsString, OsString>,
+    other_secrets: Vec<String>,
 }
 
 impl Environment {
@@ -35,6 +36,7 @@ impl Environment {
         let mut secrets: Vec<&str> = (self.variables.keys().filter_map(|name| name.to_str()))
             .filter(|name| SECRET_SUFFIXES.iter().any(|suffix| name.ends_with(suffix)))
             .filter_map(|name| self.get(name))
+            .chain(self.other_secrets.iter().map(String::as_str))
             .filter(|value| value.len() >= shortest)
             .collect();
         // Longest first, since one key may hold another.
@@ -58,11 +60,20 @@ impl Environment {
 
     /// Relative entries of PATH are skipped: they would run a program from the workspace.
     pub fn find_program(&self, name: &str) -> Option<PathBuf> {
-        let suffixes: &[&str] = if cfg!(windows) { &[".exe", ".cmd"] } else { &[""] };
-        std::env::split_paths(self.raw("PATH")?)
-            .filter(|folder| folder.is_absolute())
-            .flat_map(|folder| suffixes.iter().map(move |suffix| folder.join(format!("{name}{suffix}"))))
-            .find(|path| path.is_file())
+        let folders = std::env::split_paths(self.raw("PATH")?).filter(|folder| folder.is_absolute());
+        which::which_in_global(name, Some(std::env::join_paths(folders).ok()?)).ok()?.next()
+    }
+
+    /// Drops the variables whose names `is_unwanted` picks.
+    pub(super) fn without(mut self, is_unwanted: impl Fn(&str) -> bool) -> Self {
+        self.variables.retain(|name, _| !name.to_str().is_some_and(&is_unwanted));
+        self
+    }
+
+    /// Adds values that must never be shown, such as those of the user's request headers.
+    pub(super) fn with_secrets(mut self, secrets: impl Iterator<Item = String>) -> Self {
+        self.other_secrets.extend(secrets.filter(|secret| secret.len() >= SHORTEST_SECRET));
+        self
     }
 
     fn raw(&self, name: &str) -> Option<&OsString> {
@@ -73,7 +84,8 @@ impl Environment {
 
 impl<Name: Into<OsString>, Value: Into<OsString>> FromIterator<(Name, Value)> for Environment {
     fn from_iter<Pairs: IntoIterator<Item = (Name, Value)>>(pairs: Pairs) -> Self {
-        Self { variables: pairs.into_iter().map(|(name, value)| (name.into(), value.into())).collect() }
+        let variables = pairs.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
+        Self { variables, other_secrets: Vec::new() }
     }
 }
 

@@ -6,7 +6,7 @@ use super::{Environment, Provider};
 use crate::error::Error;
 use crate::text::one_line;
 
-const GO_ON: &str = "then run the same command to go on.";
+const THEN_RESUME: &str = "then run the same command to resume.";
 const LONGEST_REASON: usize = 500;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -14,6 +14,12 @@ pub enum ModelError {
     /// Something is missing or wrong on this machine, and nothing was sent.
     #[error("{reason}")]
     Setup { reason: String, hint: String },
+    /// `local` was chosen, by the user or for want of anything else, and it cannot run.
+    #[error("the local model needs Ollama, which is not installed")]
+    NoOllama,
+    /// The attempt was not made, because it could pass a limit that the user set with `flag`.
+    #[error("{reason}")]
+    OverBudget { reason: String, flag: &'static str },
     #[error("the key or login was refused: {reason}")]
     Auth { reason: String, provider: Provider },
     #[error("the quota or credit is spent: {0}")]
@@ -22,6 +28,14 @@ pub enum ModelError {
     UnknownModel(String),
     #[error("the request was rejected: {0}")]
     Rejected(String),
+    #[error("the request was rejected: {0}")]
+    NeedsResponsesApi(String),
+    /// `stated` is the largest reply cap that the server says it takes.
+    #[error("the reply cap was rejected: {reason}")]
+    CapTooHigh { reason: String, stated: Option<u64> },
+    /// The prompt and the reply cap, `requested` tokens together, pass the server's limit. 0 is unknown.
+    #[error("the prompt and the reply do not fit in {limit} tokens")]
+    NoRoomForReply { requested: u64, limit: u64 },
     #[error("the model refused to answer: {0}")]
     Refused(String),
     #[error("the model cannot call tools")]
@@ -39,8 +53,12 @@ pub enum ModelError {
     Broken(String),
     #[error("the reply was cut off at the length limit")]
     Cut,
+    #[error("the reply was cut off at the length limit of the model's context")]
+    ContextFull,
     #[error("the reply was empty")]
     Empty,
+    #[error("the server sent only reasoning (`reasoning_content`), with no reply and no record in it")]
+    OnlyReasoning,
     #[error("the call timed out")]
     TimedOut,
     #[error("the reply grew too long and did not end")]
@@ -70,6 +88,23 @@ impl ModelError {
         Self::Broken("the stream ended early".into())
     }
 
+    /// The model may have worked on the request, and be paid for it, although no answer began.
+    pub(super) fn may_have_run(&self) -> bool {
+        matches!(self, Self::Broken(_) | Self::TimedOut | Self::Cut | Self::Empty | Self::Runaway)
+    }
+
+    /// The stream stopped midway, so any usage that it reported is incomplete.
+    pub(super) fn broke_off(&self) -> bool {
+        matches!(
+            self,
+            Self::Broken(_) | Self::TimedOut | Self::Runaway | Self::Unavailable { .. } | Self::RateLimited { .. }
+        )
+    }
+
+    pub(super) fn needs_lower_cap(&self) -> bool {
+        matches!(self, Self::CapTooHigh { .. } | Self::NoRoomForReply { .. })
+    }
+
     /// Makes the other side's words safe to show: no keys, no control characters, one short line.
     pub(super) fn cleaned(mut self, environment: &Environment) -> Self {
         match &mut self {
@@ -77,6 +112,8 @@ impl ModelError {
             | Self::Auth { reason, .. }
             | Self::RateLimited { reason, .. }
             | Self::Unavailable { reason, .. }
+            | Self::CapTooHigh { reason, .. }
+            | Self::NeedsResponsesApi(reason)
             | Self::Quota(reason)
             | Self::UnknownModel(reason)
             | Self::Rejected(reason)
@@ -92,6 +129,11 @@ impl ModelError {
             }
             Self::ToolsUnsupported
             | Self::Overflow { .. }
+            | Self::NoOllama
+            | Self::OverBudget { .. }
+            | Self::NoRoomForReply { .. }
+            | Self::ContextFull
+            | Self::OnlyReasoning
             | Self::Cut
             | Self::Empty
             | Self::TimedOut
@@ -103,25 +145,37 @@ impl ModelError {
     fn hint(&self) -> String {
         let step = match self {
             Self::Setup { hint, .. } => return hint.clone(),
+            Self::NoOllama => return "Install it from https://ollama.com/download, or choose another --model.".into(),
+            Self::OverBudget { flag, .. } => {
+                return format!("Finished turns are kept. Run the same command with a higher {flag}.");
+            }
             Self::Auth { provider, .. } => match (provider, provider.key_variables()) {
-                (_, [variable, ..]) => return format!("Put a valid key in {variable}, {GO_ON}"),
+                (_, [variable, ..]) => return format!("Put a valid key in {variable}, {THEN_RESUME}"),
                 (Provider::Claude, _) => "Run `claude auth login`",
                 (Provider::Codex, _) => "Run `codex login`",
                 _ => "Check what the server needs to let you in",
             },
             Self::Quota(_) => "Add credit, wait for the quota to renew or choose another --model",
             Self::UnknownModel(_) => "Check the name in --model PROVIDER:NAME and any --base-url",
-            Self::Rejected(_) | Self::Program(_) => "Mend that or choose another --model",
+            Self::Rejected(reason) if reason.contains("anthropic-workspace-id") => "Set ANTHROPIC_WORKSPACE_ID",
+            Self::Rejected(_) | Self::Program(_) => "Fix that or choose another --model",
+            Self::NeedsResponsesApi(_) => {
+                "Use --model openai:NAME, with this server's address in OPENAI_BASE_URL and its key in OPENAI_API_KEY"
+            }
+            Self::CapTooHigh { .. } => "Lower max_output_tokens in your models.toml",
+            Self::OnlyReasoning => "Check the server's reasoning parser or chat template, or choose another --model",
             Self::Refused(_) => "Reword the proposal or choose another --model",
             Self::ToolsUnsupported => "Choose a --model that can call tools",
-            Self::Overflow { .. } => "Shorten the proposal or its context, or choose a --model with a larger context",
+            Self::Overflow { .. } | Self::NoRoomForReply { .. } | Self::ContextFull => {
+                "Shorten the proposal or its context, or choose a --model with a larger context"
+            }
             Self::RateLimited { .. } | Self::Unavailable { .. } => "Wait a while",
             Self::Unreachable(_) => "Check that the server is running, and its address, the network and any proxy",
             Self::Broken(_) | Self::Empty | Self::Runaway => "Check the server or choose another --model",
-            Self::Cut => "Raise max_output_tokens in your models.toml or choose another --model",
+            Self::Cut => "Lower --effort, raise max_output_tokens in your models.toml or choose another --model",
             Self::TimedOut => "Allow more seconds with DEBATE_TIMEOUT or choose another --model",
         };
-        format!("{step}, {GO_ON}")
+        format!("{step}, {THEN_RESUME}")
     }
 }
 
@@ -129,6 +183,7 @@ impl From<ModelError> for Error {
     fn from(error: ModelError) -> Self {
         match error {
             ModelError::Setup { reason, hint } => Self::input(reason, hint),
+            ModelError::NoOllama => Self::input(error.to_string(), error.hint()),
             _ => Self::model(error.to_string(), error.hint()),
         }
     }

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
+use reqwest::header::{HeaderMap, HeaderValue};
 use reqwest::{Client, RequestBuilder, Response};
-use secrecy::SecretString;
 use serde_json::Value;
 use url::{Host, Url};
 
-use super::classify::Failure;
+use super::classify::{Failure, retry_after};
 use super::{ModelError, Provider, Setup};
 
 pub const LONGEST_LINE: usize = 8 << 20;
@@ -46,31 +46,43 @@ pub fn api_base(provider: Provider, setup: &Setup<'_>) -> Result<Url, ModelError
     let base = parse_base(address.ok_or_else(|| {
         ModelError::setup(format!("{provider} needs a server's address"), "Add --base-url http://localhost:8080/v1.")
     })?)?;
-    // Anthropic's and Google's own clients add the version to any address.
+    // Anthropic's and Google's own clients add the version to any address, and a gateway's may have a `/v1` earlier on.
+    let ends_in_version =
+        base.path().trim_end_matches('/').rsplit('/').next().is_some_and(|last| last.starts_with("v1"));
     Ok(match provider {
-        Provider::Gemini if !base.path().contains("/v1") => join(&base, "v1beta/"),
-        Provider::Anthropic if !base.path().contains("/v1") => join(&base, "v1/"),
+        Provider::Gemini if !ends_in_version => join(&base, "v1beta/"),
+        Provider::Anthropic if !ends_in_version => join(&base, "v1/"),
         _ if base.path() == "/" => join(&base, "v1/"),
         _ => base,
     })
 }
 
-pub fn optional_key(provider: Provider, setup: &Setup<'_>) -> Result<Option<SecretString>, ModelError> {
-    let Some((variable, key)) = setup.environment.key(provider) else { return Ok(None) };
-    if !key.bytes().all(|byte| byte.is_ascii_graphic()) {
-        return Err(ModelError::setup(format!("{variable} holds characters that no key has"), "Copy the key again."));
+/// Only a compatible server may do without a key.
+pub fn key<'a>(provider: Provider, setup: &Setup<'a>) -> Result<Option<&'a str>, ModelError> {
+    match setup.environment.key(provider) {
+        Some((_, key)) if key.bytes().all(|byte| byte.is_ascii_graphic()) => Ok(Some(key)),
+        Some((variable, _)) => {
+            Err(ModelError::setup(format!("{variable} holds characters that no key has"), "Copy the key again."))
+        }
+        None if provider == Provider::Compatible => Ok(None),
+        None => Err(ModelError::setup(
+            format!("there is no key for {provider}"),
+            format!("Set {}, or choose another --model.", provider.key_variables().join(" or ")),
+        )),
     }
-    Ok(Some(key.into()))
 }
 
-pub fn required_key(provider: Provider, setup: &Setup<'_>) -> Result<SecretString, ModelError> {
-    optional_key(provider, setup)?.ok_or_else(|| {
-        let variables = provider.key_variables().join(" or ");
-        ModelError::setup(
-            format!("there is no key for {provider}"),
-            format!("Set {variables}, or choose another --model."),
-        )
-    })
+/// The values are marked as sensitive, so that nothing prints them.
+pub fn header_map(headers: Vec<(&'static str, String)>) -> Result<HeaderMap, ModelError> {
+    let mut map = HeaderMap::new();
+    for (name, value) in headers {
+        let mut value = HeaderValue::try_from(value).map_err(|_| {
+            ModelError::setup(format!("the value for {name} cannot be sent in a header"), "Copy it again.")
+        })?;
+        value.set_sensitive(true);
+        map.insert(name, value);
+    }
+    Ok(map)
 }
 
 /// It follows no redirect, which would carry a key to another host.
@@ -115,8 +127,14 @@ pub async fn send(request: RequestBuilder, provider: Provider) -> Result<Respons
     if response.status().is_success() {
         return Ok(response);
     }
-    let (status, headers) = (response.status().as_u16(), response.headers().clone());
-    Err(Failure::http(status, &headers, &read_text(response).await).classify(provider))
+    Err(failure(response, provider, "").await)
+}
+
+/// The typed error for a response that is no success. `sent` is the body of the request.
+pub async fn failure(response: Response, provider: Provider, sent: &str) -> ModelError {
+    let status = Some(response.status().as_u16());
+    let wait = retry_after(response.headers());
+    Failure { status, body: &read_text(response).await, wait, sent }.classify(provider)
 }
 
 pub async fn fetch_json(request: RequestBuilder, provider: Provider) -> Result<Value, ModelError> {
@@ -125,7 +143,7 @@ pub async fn fetch_json(request: RequestBuilder, provider: Provider) -> Result<V
 }
 
 /// As much of a body as arrives, up to a bound.
-pub async fn read_text(mut response: Response) -> String {
+async fn read_text(mut response: Response) -> String {
     let mut body = Vec::new();
     while body.len() < LONGEST_LINE
         && let Ok(Some(chunk)) = response.chunk().await

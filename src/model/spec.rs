@@ -3,9 +3,17 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::Error;
+use strum::IntoEnumIterator;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+use super::suggest::models_like;
+use crate::error::Error;
+use crate::workspace::settings::Effort;
+
+/// Hosted providers come first, in the order in which their keys are looked for.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, strum::Display, strum::EnumIter, strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "lowercase")]
 pub enum Provider {
     Anthropic,
     OpenAi,
@@ -21,35 +29,16 @@ pub enum Provider {
 }
 
 impl Provider {
-    /// Hosted providers come first, in the order in which their keys are looked for.
-    pub const ALL: [Self; 11] = [
-        Self::Anthropic,
-        Self::OpenAi,
-        Self::Gemini,
-        Self::DeepSeek,
-        Self::OpenRouter,
-        Self::Ollama,
-        Self::Compatible,
-        Self::Claude,
-        Self::Codex,
-        Self::Local,
-        Self::Relay,
-    ];
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::iter()
+    }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Anthropic => "anthropic",
-            Self::OpenAi => "openai",
-            Self::Gemini => "gemini",
-            Self::DeepSeek => "deepseek",
-            Self::OpenRouter => "openrouter",
-            Self::Ollama => "ollama",
-            Self::Compatible => "compatible",
-            Self::Claude => "claude",
-            Self::Codex => "codex",
-            Self::Local => "local",
-            Self::Relay => "relay",
-        }
+        self.into()
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::iter().find(|provider| provider.name().eq_ignore_ascii_case(name))
     }
 
     /// The variables that may hold this provider's key, the preferred one first.
@@ -67,28 +56,45 @@ impl Provider {
     }
 }
 
-impl fmt::Display for Provider {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.name())
-    }
-}
-
-impl FromStr for Provider {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        Self::ALL.into_iter().find(|provider| provider.name().eq_ignore_ascii_case(text)).ok_or_else(|| {
-            let names = Self::ALL.map(Self::name).join(", ");
-            Error::input(format!("unknown provider {text:?}"), format!("Write PROVIDER[:NAME], with one of: {names}."))
-        })
-    }
-}
-
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ModelSpec {
     pub provider: Provider,
     /// `None` is the provider's default.
     pub name: Option<String>,
+}
+
+impl ModelSpec {
+    /// The effort that an ending on the name asks for, as in `claude-sonnet-5-5-low`.
+    pub fn effort(&self) -> Option<Effort> {
+        self.split_effort().map(|(_, effort)| effort)
+    }
+
+    /// The model as its provider knows it.
+    pub fn without_effort(&self) -> Self {
+        let name = self.split_effort().map(|(name, _)| name).or(self.name.as_deref());
+        Self { provider: self.provider, name: name.map(String::from) }
+    }
+
+    /// Only four providers take such an ending. Elsewhere, and for a few models, it is part of the real name.
+    fn split_effort(&self) -> Option<(&str, Effort)> {
+        let takes_endings = [Provider::Anthropic, Provider::OpenAi, Provider::Gemini, Provider::DeepSeek];
+        let name = self.name.as_deref().filter(|_| takes_endings.contains(&self.provider))?;
+        let is_real_name = name.ends_with("codex-max")
+            || name.ends_with("r1-zero")
+            || (name.contains("qwen") && name.ends_with("-max"));
+        let (base, ending) = name.rsplit_once('-').filter(|_| !is_real_name)?;
+        Some((base, ending.parse().ok()?))
+    }
+}
+
+fn unknown_provider(written: &str, provider: &str) -> Error {
+    let providers = Provider::iter().map(Provider::name).collect::<Vec<_>>().join(", ");
+    let form = format!("Write PROVIDER[:NAME], with one of: {providers}.");
+    let hint = match models_like(written).join("` or `") {
+        models if models.is_empty() => form,
+        models => format!("Did you mean `{models}`? {form}"),
+    };
+    Error::input(format!("unknown provider {provider:?}"), hint)
 }
 
 impl From<Provider> for ModelSpec {
@@ -101,7 +107,7 @@ impl fmt::Display for ModelSpec {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.name {
             Some(name) => write!(formatter, "{}:{name}", self.provider),
-            None => self.provider.fmt(formatter),
+            None => formatter.write_str(self.provider.name()),
         }
     }
 }
@@ -110,10 +116,13 @@ impl FromStr for ModelSpec {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let Some((provider, name)) = text.trim().split_once(':') else {
-            return text.trim().parse::<Provider>().map(Self::from);
+        let text = text.trim();
+        let provider_named = |name: &str| Provider::named(name).ok_or_else(|| unknown_provider(text, name));
+        let Some((provider, name)) = text.split_once(':') else {
+            return provider_named(text).map(Self::from);
         };
-        let (provider, name) = (provider.parse::<Provider>()?, name.trim());
+        let provider = provider_named(provider)?;
+        let name = name.trim();
         // A leading dash would read as a flag to `claude` and `codex`.
         if name.is_empty() || name.starts_with('-') || name.contains(char::is_control) {
             let hint = format!("Write {provider}:NAME, or just {provider} for its default.");
@@ -131,6 +140,20 @@ mod tests {
     fn a_name_keeps_its_colons_and_slashes() {
         for text in ["relay", "ollama:qwen3.5:4b", "openrouter:vendor/model:free"] {
             assert_eq!(text.parse::<ModelSpec>().unwrap().to_string(), text);
+        }
+    }
+
+    #[test]
+    fn an_ending_is_an_effort_only_where_it_is_no_part_of_the_name() {
+        for (written, name, effort) in [
+            ("anthropic:claude-sonnet-5-5-low", "claude-sonnet-5-5", Some(Effort::Low)),
+            ("gemini:gemini-2.5-flash-zero", "gemini-2.5-flash", Some(Effort::None)),
+            ("openai:gpt-6-sol-xhigh", "gpt-6-sol", Some(Effort::XHigh)),
+            ("openai:gpt-5.1-codex-max", "gpt-5.1-codex-max", None),
+            ("openrouter:openai/o4-mini-high", "openai/o4-mini-high", None),
+        ] {
+            let spec: ModelSpec = written.parse().unwrap();
+            assert_eq!((spec.without_effort().name.unwrap().as_str(), spec.effort()), (name, effort));
         }
     }
 

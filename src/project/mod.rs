@@ -35,6 +35,7 @@ impl Project {
             ..Layer::default()
         };
         options.models.iter().try_for_each(|model| flags.add_model(model))?;
+        options.efforts.iter().try_for_each(|effort| flags.add_effort(effort))?;
         let settings = Settings::load(flags, &workspace, &dirs)?;
         Ok(Self { start, workspace, dirs, settings, options })
     }

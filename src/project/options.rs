@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 pub struct Options {
     /// Each is `[ROLE=]PROVIDER[:NAME]`.
     pub models: Vec<String>,
+    /// Each is `[ROLE=]LEVEL`.
+    #[serde(default)]
+    pub efforts: Vec<String>,
     pub base_url: Option<String>,
     pub max_cost: Option<f64>,
     pub max_tokens: Option<u64>,

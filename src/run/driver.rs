@@ -1,7 +1,5 @@
 //! The loop: ask the engine what comes next, run it, save, and stop when the debate ends or must wait.
 
-use std::cell::RefCell;
-
 use crate::engine::apply;
 use crate::engine::debate::Debate;
 use crate::engine::question::NOT_ASKED;
@@ -10,16 +8,12 @@ use crate::engine::turn::Turn;
 use crate::engine::turns::Purpose;
 use crate::error::{Error, Remedy, Result};
 use crate::project::Project;
-use crate::project::redact::Redactor;
 use crate::run::confirmation::Confirmation;
 use crate::run::event::{Event, FramingView, Frontend, QuestionView, Waiting};
 use crate::run::forecast::Forecast;
 use crate::run::save::OpenDebate;
 use crate::run::session::{Consent, LockedSession, Pace};
-use crate::run::turn::budget::Budget;
-use crate::run::turn::context::RunContext;
-use crate::run::turn::models::ModelChoice;
-use crate::run::turn::relay::{self, RelayedReply};
+use crate::run::turn::{RelayedReply, RunContext};
 use crate::run::{notices, search_ignore, wave};
 use crate::text::line::{Line, joined};
 use crate::text::prose::Prose;
@@ -51,28 +45,15 @@ pub async fn drive(
     let open = OpenDebate::open(project, &mut locked.session)?;
     open.file.check_writable()?;
     let debate = open.debate()?;
-    let models = ModelChoice::choose(project).await?;
-    models.require_prices(project)?;
-    let context = RunContext {
-        project,
-        frontend,
-        session_id: open.session.id().to_owned(),
-        requests: open.session.request_builder(project),
-        models,
-        connected: Default::default(),
-        journal: open.session.journal(),
-        budget: Budget::new(&project.settings, open.session.spent_in(&debate)),
-        redactor: Redactor::new(project),
-        handed: RefCell::new(reply),
-        warned: RefCell::default(),
-    };
+    let requests = open.session.request_builder(project);
+    let context = RunContext::new(project, frontend, open.session.facts(&debate), requests, reply).await?;
     if let Some(warnings) = locked.announcement.take() {
         notices::run_started(&context, open.session, &debate, &open.file, &warnings);
     }
     let mut driver = Driver { context, open, turns_taken: 0 };
     driver.show_earlier_conclusion(&debate);
-    let stop = driver.run().await?;
-    if let Some(RelayedReply { id, .. }) = driver.context.handed.take() {
+    let stop = driver.run().await.inspect_err(|error| driver.open.record_failure(&driver.context, error))?;
+    if let Some(id) = driver.context.unclaimed_reply() {
         return Err(not_pending(&id, &stop));
     }
     Ok(Stopped { stop, debate: driver.open.debate()?, conclusion: driver.open.conclusion() })
@@ -144,17 +125,17 @@ impl Driver<'_> {
             && self.next_step(debate) == Step::Done
             && let Some(markdown) = self.open.conclusion()
         {
-            self.context.frontend.event(Event::Conclusion { markdown });
+            self.context.frontend().event(Event::Conclusion { markdown });
         }
     }
 
     fn finish(&mut self, debate: &Debate) -> Result<Stop> {
         let context = &self.context;
         // A debate that was cut short may have handed out turns that it no longer needs.
-        relay::remove_prompts(&context.project.workspace, &context.session_id);
-        search_ignore::reveal(context.project, &self.open.file);
+        context.remove_all_prompts();
+        search_ignore::reveal(context.project(), &self.open.file);
         notices::run_finished(context, self.open.session, debate, &self.open.file)?;
-        context.journal.clear();
+        context.clear_journal();
         // This comes last: once the session is finished, repeating the command adds rounds.
         // For the same reason a failure here is no error, whose advice would be to repeat the command.
         if let Err(error) = self.open.session.finish() {
@@ -165,33 +146,33 @@ impl Driver<'_> {
 
     fn confirm(&mut self, debate: &Debate) -> Result<Option<Stop>> {
         let (context, session) = (&self.context, &*self.open.session);
-        let forecast = Forecast::of(&schedule::remaining(debate), debate, &context.requests, &context.models);
+        let forecast = Forecast::of(&schedule::remaining(debate), debate, context.requests(), context.models());
         let framing =
             FramingView::of(session.confirmation_id(), debate, forecast.turns.len(), forecast.total.known_dollars());
-        let reply = context.handed.borrow_mut().take_if(|reply| reply.id == framing.id || reply.id == session.id());
+        let reply = context.take_relayed(&framing.id).or_else(|| context.take_relayed(session.id()));
         if reply.is_none() {
-            context.frontend.event(Event::Framed(framing.clone()));
+            context.frontend().event(Event::Framed(framing.clone()));
             notices::warn_if_no_specialists(context, debate);
         }
         let confirmation = match reply {
             Some(reply) => {
                 let proposal = format!("{} {} {}", framing.title, framing.proposal, session.work().brief);
-                Confirmation::from_text(&reply.text, &proposal)?
+                Confirmation::from_text(&reply, &proposal)?
             }
             None if session.work().consent == Consent::Given => Confirmation::Accept,
-            None if context.frontend.is_interactive() => context.frontend.confirm(&framing)?,
-            None if context.project.options.hosted || context.models.relays() => {
+            None if context.frontend().is_interactive() => context.frontend().confirm(&framing)?,
+            None if context.project().options.hosted || context.models().relays() => {
                 return Ok(Some(Stop::Waiting(Waiting { confirm: Some(framing), ..Waiting::default() })));
             }
             None => Confirmation::Accept,
         };
         let replacement = match confirmation {
             Confirmation::Accept => String::new(),
-            Confirmation::Replace(text) => context.redactor.clean(&text),
+            Confirmation::Replace(text) => context.redactor().clean(&text),
             Confirmation::Cancel => return self.cancel().map(Some),
         };
         self.open.edit(|debate| apply::confirm(debate, &replacement))?;
-        self.context.journal.clear();
+        self.context.clear_journal();
         Ok(None)
     }
 
@@ -205,9 +186,9 @@ impl Driver<'_> {
     }
 
     fn ask_questions(&mut self, debate: &Debate) -> Result<Option<Stop>> {
-        let frontend = self.context.frontend;
+        let frontend = self.context.frontend();
         let skips_questions =
-            self.context.project.options.no_questions || self.open.session.pace() == Pace::ConcludeNow;
+            self.context.project().options.no_questions || self.open.session.pace() == Pace::ConcludeNow;
         let mut unanswered = Vec::new();
         for question in debate.waiting_questions() {
             let view = QuestionView::of(question);
@@ -218,7 +199,7 @@ impl Driver<'_> {
             } else {
                 String::new()
             };
-            let answer = Prose::verbatim(&self.context.redactor.clean(&text));
+            let answer = Prose::verbatim(&self.context.redactor().clean(&text));
             if answer.is_empty() {
                 unanswered.push(view);
                 continue;

@@ -6,9 +6,7 @@ use crate::engine::debate::Debate;
 use crate::engine::run_log::Spent;
 use crate::engine::turn::Turn;
 use crate::model::{Usage, estimate_tokens};
-use crate::run::turn::budget::spent;
-use crate::run::turn::context::{Form, RequestBuilder};
-use crate::run::turn::models::ModelChoice;
+use crate::run::turn::{ModelChoice, RequestBuilder, spent};
 
 /// About 150 words of prose and a record.
 pub const REPLY_TOKENS: u64 = 700;
@@ -37,8 +35,7 @@ impl Forecast {
         for (wave, turns) in (1..).zip(waves) {
             for turn in turns {
                 let profile = models.profile(turn.kind.role());
-                let form = Form { tools: true, ..Form::default() };
-                let request = requests.request(&requests.prompt(debate, turn, 0), &[], form);
+                let request = requests.first_request(debate, turn);
                 let transcript = if turn.view.shows_transcript() { earlier_speeches * REPLY_TOKENS } else { 0 };
                 let usage =
                     Usage { input: estimate_tokens(&request) + transcript, output: REPLY_TOKENS, ..Usage::default() };

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::research::untracked;
 use crate::run::event::{Event, Position};
 use crate::run::session::{Handling, Session, Task};
-use crate::run::turn::context::RunContext;
+use crate::run::turn::RunContext;
 use crate::text::line::{counted, joined};
 use crate::workspace::git;
 use crate::workspace::roots::git_root;
@@ -42,12 +42,12 @@ pub fn run_started(
     file: &ArtifactFile,
     warnings: &[String],
 ) {
-    context.frontend.event(Event::Start {
+    context.frontend().event(Event::Start {
         debate_id: session.id().to_owned(),
         action: action(session, debate, file),
         format: debate.plan.format,
         rounds: debate.plan.rounds,
-        models: context.models.description(),
+        models: context.models().description(),
     });
     for warning in warnings {
         context.warn(warning);
@@ -69,14 +69,14 @@ pub fn warn_if_no_specialists(context: &RunContext<'_>, debate: &Debate) {
 /// A relayed turn is not announced: it is listed as pending.
 pub fn turn_started(context: &RunContext<'_>, turn: &Turn, position: Option<Position>) -> Result<()> {
     let role = turn.kind.role();
-    let connected = context.voice(role)?;
-    if !connected.is_relay {
-        context.frontend.event(Event::TurnStarted {
+    let connected = context.model_for(role)?;
+    if !connected.is_relay() {
+        context.frontend().event(Event::TurnStarted {
             turn: turn.id.to_string(),
             round: turn.round,
             speaker: turn.speaker.to_string(),
             role,
-            model: connected.model.profile().label.clone(),
+            model: connected.profile().label.clone(),
             position,
         });
     }
@@ -90,7 +90,7 @@ pub fn run_finished(context: &RunContext<'_>, session: &Session, debate: &Debate
         _ => None,
     });
     let quoted_files: Vec<String> = quoted_files.collect::<BTreeSet<_>>().into_iter().collect();
-    let untracked_files = untracked(&context.project.workspace.roots, &quoted_files);
+    let untracked_files = untracked(&context.project().workspace.roots, &quoted_files);
     if !untracked_files.is_empty() {
         let names = joined(untracked_files);
         context.warn(&format!("The artifact quotes what git does not track: {names}. Check that it may be shared."));
@@ -102,8 +102,8 @@ pub fn run_finished(context: &RunContext<'_>, session: &Session, debate: &Debate
         ));
     }
     let name = file.path().file_name().unwrap_or_default().to_string_lossy();
-    if let Some(text) = context.project.holder(file.path())?.and_then(|thread| thread.index_hint(&name)) {
-        context.frontend.event(Event::Note { text });
+    if let Some(text) = context.project().holder(file.path())?.and_then(|thread| thread.index_hint(&name)) {
+        context.frontend().event(Event::Note { text });
     }
     Ok(())
 }

@@ -3,15 +3,15 @@
 use crate::artifact::{ArtifactFile, Document};
 use crate::engine::apply::apply;
 use crate::engine::debate::{Debate, FramingState};
+use crate::engine::run_log::Spent;
 use crate::engine::schedule;
 use crate::engine::turn::Turn;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::project::Project;
 use crate::run::checkout::Checkout;
 use crate::run::event::{Event, RaisedConcern};
 use crate::run::session::{Handling, OneOffResult, Session, Task};
-use crate::run::turn::context::RunContext;
-use crate::run::turn::conversation::{self, CompletedTurn};
+use crate::run::turn::{CompletedTurn, RunContext, unusable};
 
 pub struct OpenDebate<'a> {
     pub session: &'a mut Session,
@@ -22,6 +22,8 @@ pub struct OpenDebate<'a> {
     /// A framing is not written until the user accepts it, so that cancelling leaves no trace.
     unconfirmed_framing: Option<(Turn, CompletedTurn)>,
     one_off_taken: bool,
+    /// The total of all calls so far, those of failed and unsaved turns included.
+    spent: Spent,
     checkout: Checkout,
 }
 
@@ -49,7 +51,8 @@ impl<'a> OpenDebate<'a> {
             None => file.require()?,
         };
         let one_off_taken = session.has_saved(&document);
-        Ok(Self { session, file, document, on_disk, unconfirmed_framing: None, one_off_taken, checkout })
+        let spent = document.debate.log.spent;
+        Ok(Self { session, file, document, on_disk, unconfirmed_framing: None, one_off_taken, spent, checkout })
     }
 
     /// The debate with everything that the next save will add.
@@ -58,6 +61,7 @@ impl<'a> OpenDebate<'a> {
         if !self.one_off_taken {
             add_unsaved(self.session, self.unconfirmed_framing.as_ref(), &mut debate)?;
         }
+        debate.log.spent = debate.log.spent.at_least(self.spent);
         Ok(debate)
     }
 
@@ -99,14 +103,15 @@ impl<'a> OpenDebate<'a> {
         completed: &CompletedTurn,
         elapsed_ms: u64,
     ) -> Result<()> {
-        let frontend = context.frontend;
+        self.spent = context.total_spent();
+        let frontend = context.frontend();
         let announce = |effect: &TurnEffect| {
             frontend.event(Event::TurnFinished {
                 turn: turn.id.to_string(),
                 speaker: turn.speaker.to_string(),
                 changes: effect.changes.clone(),
                 raised: effect.raised.clone(),
-                tokens: completed.tally.spent.tokens(),
+                tokens: completed.tally.tokens(),
                 elapsed_ms,
             });
         };
@@ -114,8 +119,9 @@ impl<'a> OpenDebate<'a> {
         let mut debate = self.debate()?;
         if let Some(task) = &one_off {
             let subject = self.session.work().opening.subject.clone();
-            let kept =
-                self.session.keep_result(&OneOffResult { task: task.clone(), subject, completed: completed.clone() });
+            let spent = self.spent - self.document.debate.log.spent;
+            let result = OneOffResult { task: task.clone(), subject, completed: completed.clone(), spent };
+            let kept = self.session.keep_result(&result);
             if !Handling::of(task).writes_artifact {
                 announce(&take_turn(&mut debate, turn, completed)?);
                 self.one_off_taken = true;
@@ -150,8 +156,18 @@ impl<'a> OpenDebate<'a> {
             }
         })?;
         self.one_off_taken = one_off.is_some();
-        context.journal.forget(turn.id);
+        context.forget_turn(turn.id);
         Ok(())
+    }
+
+    /// Adds the calls of a turn that failed to the artifact's total. A finished debate is left as it is, and gets
+    /// them with its next turn, as does one that cannot be saved now.
+    pub fn record_failure(&mut self, context: &RunContext<'_>, error: &Error) {
+        self.spent = context.total_spent();
+        let is_behind = |saved: &Document| !saved.debate.is_finished() && saved.debate.log.spent != self.spent;
+        if error.kind == ErrorKind::Model && self.saved().is_some_and(is_behind) {
+            self.edit(|_| {}).ok();
+        }
     }
 
     fn save<T>(
@@ -163,6 +179,7 @@ impl<'a> OpenDebate<'a> {
         let session = self.session.clone();
         let whole_change = |debate: &mut Debate| {
             add_unsaved(&session, self.unconfirmed_framing.as_ref(), debate)?;
+            debate.log.spent = debate.log.spent.at_least(self.spent);
             change(debate)
         };
         let (document, _) = self
@@ -197,7 +214,7 @@ fn add_unsaved(session: &Session, framing: Option<&(Turn, CompletedTurn)>, debat
 fn take_turn(debate: &mut Debate, turn: &Turn, completed: &CompletedTurn) -> Result<TurnEffect> {
     let known_concerns = debate.ledger.concerns.len();
     completed.tally.record(&mut debate.log, turn.round);
-    let changes = apply(debate, turn, &completed.spoken).map_err(|fault| conversation::unusable(turn, &fault))?;
+    let changes = apply(debate, turn, &completed.spoken).map_err(|fault| unusable(turn, &fault))?;
     let raised = debate.ledger.concerns.iter().skip(known_concerns).map(|concern| RaisedConcern {
         id: concern.id.to_string(),
         severity: concern.severity(),

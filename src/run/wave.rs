@@ -7,7 +7,6 @@ use futures::stream::FuturesOrdered;
 
 use crate::engine::debate::{Debate, FramingState};
 use crate::engine::role::Role;
-use crate::engine::run_log::Spent;
 use crate::engine::turn::{Turn, View};
 use crate::engine::turns::Purpose;
 use crate::engine::{apply, schedule};
@@ -15,9 +14,7 @@ use crate::error::Result;
 use crate::run::event::{Pending, Position};
 use crate::run::save::OpenDebate;
 use crate::run::session::Consent;
-use crate::run::turn::context::RunContext;
-use crate::run::turn::conversation::{self, TurnResult};
-use crate::run::turn::relay;
+use crate::run::turn::{RunContext, TurnResult, speak};
 use crate::run::{notices, search_ignore};
 
 /// Returns the turns that wait for a relayed reply. `turns_taken` counts this process's turns, for "turn 5 of 10".
@@ -34,19 +31,10 @@ pub async fn take(
     }
     let is_scheduled = open.session.one_off().is_none();
     let remaining = if is_scheduled { schedule::remaining(debate).concat() } else { wave.to_vec() };
-    let consulted = (is_scheduled && context.requests.has_specialists()).then_some(Role::Specialist);
+    let consulted = (is_scheduled && context.requests().has_specialists()).then_some(Role::Specialist);
     let roles = remaining.iter().map(|turn| turn.kind.role()).chain(consulted);
     context.connect(roles, open.session.work().consent == Consent::Given).await?;
-    for caveat in context.connected.values().filter_map(|connected| connected.model.traits().caveat) {
-        context.warn(&caveat);
-    }
-    context.requests.admit_urls(debate);
-    if context.budget.is_limited() {
-        let worst = wave.iter().try_fold(Spent::default(), |sum, turn| {
-            conversation::first_call(context, debate, turn).map(|one| sum + one)
-        })?;
-        context.budget.allows(worst)?;
-    }
+    context.requests().admit_urls(debate);
     // This is recorded before the call, because the disk may have filled by the time that the call ends.
     if wave.iter().any(|turn| turn.kind.purpose() == Purpose::Conclusion) {
         open.session.begin_concluding(None);
@@ -66,14 +54,14 @@ async fn speak_and_record(
     debate: &Debate,
     wave: &[Turn],
 ) -> Result<Vec<Pending>> {
-    let speak = async |turn| {
+    let timed = async |turn| {
         let started = Instant::now();
-        (turn, conversation::speak(context, debate, turn).await, started.elapsed().as_millis() as u64)
+        (turn, speak(context, debate, turn).await, started.elapsed().as_millis() as u64)
     };
-    let mut running: FuturesOrdered<_> = wave.iter().map(speak).collect();
+    let mut running: FuturesOrdered<_> = wave.iter().map(timed).collect();
     // A relayed speaker searches the working tree with its own tools. So that it cannot find the other replies of its
     // wave there, they stay in the journal until all are in.
-    let holds_replies = context.models.relays();
+    let holds_replies = context.models().relays();
     let mut held = Vec::new();
     let mut pending = Vec::new();
     let mut failure = None;
@@ -81,7 +69,7 @@ async fn speak_and_record(
     while let Some((turn, result, elapsed_ms)) = running.next().await {
         match result {
             Ok(TurnResult::Finished(completed)) if holds_replies => {
-                relay::remove_prompts(&context.project.workspace, &relay::pending_id(&context.session_id, turn.id, 0));
+                context.remove_prompts_of(turn.id);
                 held.push((turn, completed, elapsed_ms));
             }
             Ok(TurnResult::Finished(completed)) if failure.is_none() => {
@@ -96,19 +84,19 @@ async fn speak_and_record(
         return Err(error);
     }
     if pending.is_empty() {
-        search_ignore::reveal(context.project, &open.file);
+        search_ignore::reveal(context.project(), &open.file);
         for (turn, completed, elapsed_ms) in held {
             open.record(context, turn, &completed, elapsed_ms)?;
         }
     } else if !open.session.is_draft() && wave.iter().any(|turn| must_not_read_artifact(turn, debate)) {
-        search_ignore::hide(context.project, &open.file);
+        search_ignore::hide(context.project(), &open.file);
     }
     Ok(pending)
 }
 
 /// Passes over the first turn whose specialist this machine does not have. Returns whether there was one.
 fn skip_missing_specialist(context: &RunContext<'_>, open: &mut OpenDebate<'_>, wave: &[Turn]) -> Result<bool> {
-    let agents = &context.requests.agents;
+    let agents = context.requests().agents();
     let is_missing = |turn: &&Turn| turn.kind.specialist().is_some_and(|name| agents.find(name).is_none());
     let Some(turn) = wave.iter().find(is_missing) else { return Ok(false) };
     let note = format!("{} is left out: that specialist is not installed here.", turn.speaker);

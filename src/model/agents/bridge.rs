@@ -2,7 +2,6 @@
 //!
 //! It lives in our process so that the tools are the caller's own, with the same limits and records.
 
-use std::convert::Infallible;
 use std::io;
 use std::net::Ipv4Addr;
 
@@ -13,6 +12,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 
 use crate::engine::tool::ToolCall;
+use crate::model::ModelError;
 use crate::model::attempt::Attempt;
 
 pub const SERVER_NAME: &str = "debate";
@@ -36,22 +36,29 @@ impl Bridge {
         Ok(Self { url: format!("http://{}/mcp", listener.local_addr()?), listener, token })
     }
 
-    /// Serves until it is dropped.
-    pub async fn serve(&self, attempt: &Attempt<'_>) -> io::Result<Infallible> {
+    /// Serves until it is dropped, or until the attempt cannot go on.
+    pub async fn serve(&self, attempt: &Attempt<'_>) -> ModelError {
         let mut connections = FuturesUnordered::new();
         loop {
             tokio::select! {
-                accepted = self.listener.accept() => connections.push(self.converse(accepted?.0, attempt)),
-                // A connection that fails concerns only its client.
-                Some(_) = connections.next() => {}
+                accepted = self.listener.accept() => match accepted {
+                    Ok((stream, _)) => connections.push(self.converse(stream, attempt)),
+                    Err(cause) => return ModelError::Program(format!("cannot serve the tools: {cause}")),
+                },
+                Some(result) = connections.next() => {
+                    if let Err(error) = result {
+                        return error;
+                    }
+                }
             }
         }
     }
 
-    async fn converse(&self, mut stream: TcpStream, attempt: &Attempt<'_>) -> io::Result<()> {
+    /// A connection that breaks concerns only its client, so that is no error.
+    async fn converse(&self, mut stream: TcpStream, attempt: &Attempt<'_>) -> Result<(), ModelError> {
         let mut received = Vec::new();
         let admitted = loop {
-            if stream.read_buf(&mut received).await? == 0 {
+            if matches!(stream.read_buf(&mut received).await, Ok(0) | Err(_)) {
                 return Ok(());
             }
             if let Some(admitted) = self.admit(&received).transpose() {
@@ -61,10 +68,11 @@ impl Bridge {
         let (status, body) = match admitted {
             Err(status) => (status, String::new()),
             Ok(message) if message["id"].is_null() => ("202 Accepted", String::new()),
-            Ok(message) => ("200 OK", answer(&message, attempt).await.to_string()),
+            Ok(message) => ("200 OK", answer(&message, attempt).await?.to_string()),
         };
         let headers = format!("content-type: application/json\r\ncontent-length: {}\r\nconnection: close", body.len());
-        stream.write_all(format!("HTTP/1.1 {status}\r\n{headers}\r\n\r\n{body}").as_bytes()).await
+        stream.write_all(format!("HTTP/1.1 {status}\r\n{headers}\r\n\r\n{body}").as_bytes()).await.ok();
+        Ok(())
     }
 
     /// The message once all of it has arrived, or the status that turns it away.
@@ -91,10 +99,12 @@ impl Bridge {
     }
 }
 
-async fn answer(message: &Value, attempt: &Attempt<'_>) -> Value {
-    let (id, parameters, tools) = (&message["id"], &message["params"], &attempt.request.tools);
+async fn answer(message: &Value, attempt: &Attempt<'_>) -> Result<Value, ModelError> {
+    let id = &message["id"];
+    let parameters = &message["params"];
+    let tools = &attempt.request.tools;
     let refuse =
-        |code: i32, why: &str| json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": why } });
+        |code: i32, why: &str| Ok(json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": why } }));
     let result = match message["method"].as_str().unwrap_or_default() {
         "initialize" => json!({
             "protocolVersion": PROTOCOL,
@@ -119,10 +129,10 @@ async fn answer(message: &Value, attempt: &Attempt<'_>) -> Value {
             };
             let arguments = parameters.get("arguments").cloned().unwrap_or_else(|| json!({}));
             let call = ToolCall { id: format!("mcp_{id}"), name: tool.name.into(), arguments };
-            json!({ "content": [{ "type": "text", "text": attempt.caller.run_tool(call).await }] })
+            json!({ "content": [{ "type": "text", "text": attempt.run_tool(call).await? }] })
         }
         // This also tells a client that tries `server/discover` to fall back to `initialize`.
         _ => return refuse(METHOD_NOT_FOUND, "no such method"),
     };
-    json!({ "jsonrpc": "2.0", "id": id, "result": result })
+    Ok(json!({ "jsonrpc": "2.0", "id": id, "result": result }))
 }

@@ -6,9 +6,10 @@ use serde_json::{Value, json};
 
 use super::bridge::SERVER_NAME;
 use super::{self as agent, Agent};
-use crate::model::attempt::{Attempt, Completion, fault_of_stop};
-use crate::model::classify::Failure;
-use crate::model::{Environment, ModelError, Provider, Usage};
+use crate::model::api::read_anthropic_usage;
+use crate::model::attempt::Attempt;
+use crate::model::classify::{Failure, check_stop_reason};
+use crate::model::{Environment, Message, ModelError, Provider, Usage};
 
 const FLAGS: &[&str] = &[
     "--print",
@@ -22,7 +23,6 @@ const FLAGS: &[&str] = &[
     "--disable-slash-commands",
     "--no-session-persistence",
     "--permission-mode=dontAsk",
-    "--max-turns=40",
 ];
 const VARIABLES: [(&str, &str); 5] = [
     // Otherwise `@path` anywhere in the prompt pulls in that file.
@@ -46,14 +46,17 @@ impl Claude {
         Ok(Self { agent: Agent::find(Provider::Claude, environment)?, name: name.map(String::from), timeout })
     }
 
-    pub async fn attempt(&self, attempt: &Attempt<'_>) -> Result<Completion, ModelError> {
+    pub async fn attempt(&self, attempt: &Attempt<'_>) -> Result<Message, ModelError> {
         let request = attempt.request;
         let mut session = self.agent.session(request).await?;
         session.command.args(FLAGS).envs(VARIABLES).env("MCP_TOOL_TIMEOUT", self.timeout.as_millis().to_string());
-        session.command.env("CLAUDE_CODE_MAX_OUTPUT_TOKENS", attempt.max_output_tokens.to_string());
+        session.command.env("CLAUDE_CODE_MAX_OUTPUT_TOKENS", attempt.reply_cap.to_string());
         session.option("--system-prompt-file", session.file("system.md", &request.system)?);
         if let Some(name) = &self.name {
             session.option("--model", name);
+        }
+        if let Some(effort) = attempt.effort {
+            session.option("--effort", effort.name());
         }
         if let Some(schema) = &request.schema {
             session.option("--json-schema", schema.to_string());
@@ -71,23 +74,22 @@ impl Claude {
     }
 }
 
-fn take(event: &Value, attempt: &Attempt<'_>) -> Result<Option<Completion>, ModelError> {
+fn take(event: &Value, attempt: &Attempt<'_>) -> Result<Option<String>, ModelError> {
     match (event["type"].as_str(), event["subtype"].as_str()) {
-        (Some("result"), _) => return Ok(Some(finish(event))),
+        (Some("result"), _) => return finish(event, attempt).map(Some),
         (Some("system"), Some("init")) => check_tools(event, attempt)?,
         (Some("system"), Some("api_retry")) => {
             let wait = Duration::from_millis(event["retry_delay_ms"].as_u64().unwrap_or_default());
             attempt.caller.retrying("Claude Code's request failed", wait);
         }
         (Some("stream_event"), _) => {
+            count_step(&event["event"], attempt);
             let delta = &event["event"]["delta"];
             let text = |field: &str| delta[field].as_str().unwrap_or_default();
             attempt.stream(text("text"))?;
             attempt.count(text("thinking").len() + text("partial_json").len())?;
             // Left alone, Claude Code asks for the rest of a cut reply and reports only that part.
-            if let Some(fault) = fault_of_stop(text("stop_reason")) {
-                return Err(fault);
-            }
+            check_stop_reason(text("stop_reason"))?;
         }
         _ => {}
     }
@@ -105,29 +107,33 @@ fn check_tools(start: &Value, attempt: &Attempt<'_>) -> Result<(), ModelError> {
     if ours.len() < attempt.request.tools.len() { Err(ModelError::ToolsUnsupported) } else { Ok(()) }
 }
 
-fn finish(result: &Value) -> Completion {
-    let count = |field: &str| result["usage"][field].as_u64().unwrap_or_default();
-    let (cache_read, cache_write) = (count("cache_read_input_tokens"), count("cache_creation_input_tokens"));
-    let usage = Usage {
-        input: count("input_tokens") + cache_read + cache_write,
-        cache_read,
-        cache_write,
-        output: count("output_tokens"),
-        reported_cost: result["total_cost_usd"].as_f64(),
+/// Adds up the steps of Claude Code's loop as they happen, so that a session that fails is charged too.
+fn count_step(event: &Value, attempt: &Attempt<'_>) {
+    let more = match event["type"].as_str() {
+        Some("message_start") => Usage { output: 0, ..read_anthropic_usage(&event["message"]["usage"]) },
+        Some("message_delta") => Usage { output: read_anthropic_usage(&event["usage"]).output, ..Usage::default() },
+        _ => return,
     };
+    attempt.report(attempt.reported() + more);
+}
+
+fn finish(result: &Value, attempt: &Attempt<'_>) -> Result<String, ModelError> {
+    let usage = Usage { reported_cost: result["total_cost_usd"].as_f64(), ..read_anthropic_usage(&result["usage"]) };
+    if usage.tokens() > 0 {
+        attempt.report(usage);
+    }
     let text = match &result["structured_output"] {
         Value::Null => result["result"].as_str().unwrap_or_default().into(),
         record => record.to_string(),
     };
-    let fault = match result["subtype"].as_str().unwrap_or_default() {
+    match result["subtype"].as_str().unwrap_or_default() {
         // A failed call still has this subtype.
         "success" if result["is_error"] == true => {
             let body = json!({ "message": text, "type": result["api_error"] }).to_string();
             let status = result["api_error_status"].as_u64().and_then(|status| u16::try_from(status).ok());
-            Some(Failure { status, body: &body, wait: None }.classify(Provider::Claude))
+            Err(Failure { status, ..Failure::in_stream(&body) }.classify(Provider::Claude))
         }
-        "success" => result["stop_reason"].as_str().and_then(fault_of_stop),
-        other => Some(ModelError::Program(format!("claude ended with {other}: {}", result["errors"]))),
-    };
-    Completion { text, usage, fault, ..Completion::default() }
+        "success" => check_stop_reason(result["stop_reason"].as_str().unwrap_or_default()).map(|()| text),
+        other => Err(ModelError::Program(format!("claude ended with {other}: {}", result["errors"]))),
+    }
 }

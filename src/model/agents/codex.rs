@@ -1,16 +1,16 @@
 //! Codex as a back end.
 
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use super::bridge::SERVER_NAME;
 use super::{self as agent, Agent, Session};
-use crate::model::attempt::{Attempt, Completion, fault_of_stop};
-use crate::model::classify::Failure;
-use crate::model::{Environment, ModelError, Provider, Usage};
+use crate::model::attempt::Attempt;
+use crate::model::classify::{Failure, check_stop_reason};
+use crate::model::{Environment, Message, ModelError, Provider, Usage};
 
 const FLAGS: &[&str] = &[
     "exec",
@@ -52,6 +52,7 @@ const FEATURES_OFF: &[&str] = &[
 ];
 /// Arguments are visible to every user of the machine, so the token travels in a variable.
 const TOKEN_VARIABLE: &str = "DEBATE_TOOLS_TOKEN";
+const LOGIN_STORE: &str = "cli_auth_credentials_store";
 
 pub struct Codex {
     agent: Agent,
@@ -59,6 +60,8 @@ pub struct Codex {
     timeout: Duration,
     /// Codex's own list of models, with their tools taken away.
     models: String,
+    /// Where the user's login is kept, if their config says.
+    login_store: Option<String>,
 }
 
 impl Codex {
@@ -69,10 +72,10 @@ impl Codex {
             let reason = "this version of Codex lists its models in an unknown form, so its tools cannot be turned off";
             ModelError::setup(reason, "Update Codex and debate, or choose another --model.")
         })?;
-        Ok(Self { agent, name: name.map(String::from), timeout, models })
+        Ok(Self { agent, name: name.map(String::from), timeout, models, login_store: login_store(environment) })
     }
 
-    pub async fn attempt(&self, attempt: &Attempt<'_>) -> Result<Completion, ModelError> {
+    pub async fn attempt(&self, attempt: &Attempt<'_>) -> Result<Message, ModelError> {
         let mut session = self.agent.session(attempt.request).await?;
         self.configure(&mut session, attempt)?;
         let mut text = String::new();
@@ -85,6 +88,8 @@ impl Codex {
         settings.extend(FEATURES_OFF.iter().map(|feature| format!("features.{feature}=false")));
         settings.push(path_setting("model_instructions_file", &session.file("system.md", &attempt.request.system)?));
         settings.push(path_setting("model_catalog_json", &session.file("models.json", &self.models)?));
+        settings.extend(self.login_store.iter().map(|store| format!("{LOGIN_STORE}={store}")));
+        settings.extend(attempt.effort.map(|effort| format!("model_reasoning_effort='{}'", effort.name())));
         if let Some(bridge) = &session.bridge {
             let server = |key: &str, value: &dyn Display| format!("mcp_servers.{SERVER_NAME}.{key}={value}");
             settings.extend([
@@ -110,6 +115,14 @@ impl Codex {
     }
 }
 
+/// `--ignore-user-config` drops this setting with the rest, and without it a login in the keyring is not found.
+fn login_store(environment: &Environment) -> Option<String> {
+    let in_home = || Some(Path::new(environment.get("HOME").or(environment.get("USERPROFILE"))?).join(".codex"));
+    let folder = environment.get("CODEX_HOME").map(PathBuf::from).or_else(in_home)?;
+    let config: toml::Table = std::fs::read_to_string(folder.join("config.toml")).ok()?.parse().ok()?;
+    Some(config.get(LOGIN_STORE)?.to_string())
+}
+
 fn path_setting(key: &str, path: &Path) -> String {
     format!("{key}={}", toml::Value::from(path.to_string_lossy().as_ref()))
 }
@@ -132,7 +145,7 @@ fn without_tools(listed: &[u8]) -> Option<String> {
 }
 
 /// `text` holds the latest whole message; the last is the reply.
-fn take(event: &Value, attempt: &Attempt<'_>, text: &mut String) -> Result<Option<Completion>, ModelError> {
+fn take(event: &Value, attempt: &Attempt<'_>, text: &mut String) -> Result<Option<String>, ModelError> {
     let item = &event["item"];
     match (event["type"].as_str().unwrap_or_default(), item["type"].as_str()) {
         ("item.completed", Some("agent_message")) => {
@@ -150,14 +163,15 @@ fn take(event: &Value, attempt: &Attempt<'_>, text: &mut String) -> Result<Optio
                 output: count("output_tokens"),
                 reported_cost: None,
             };
-            return Ok(Some(Completion { text: std::mem::take(text), usage, ..Completion::default() }));
+            attempt.report(usage);
+            return Ok(Some(std::mem::take(text)));
         }
         ("turn.failed", _) => {
             let body = event["error"]["message"].as_str().unwrap_or_default();
-            let stopped =
-                body.split_once("Incomplete response returned, reason: ").and_then(|(_, why)| fault_of_stop(why));
-            let failure = Failure { status: status_in(body), body, wait: None };
-            return Err(stopped.unwrap_or_else(|| failure.classify(Provider::Codex)));
+            if let Some((_, reason)) = body.split_once("Incomplete response returned, reason: ") {
+                check_stop_reason(reason)?;
+            }
+            return Err(Failure { status: status_in(body), ..Failure::in_stream(body) }.classify(Provider::Codex));
         }
         _ => {}
     }

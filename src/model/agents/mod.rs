@@ -1,8 +1,8 @@
 //! What `claude` and `codex` share: one turn by the user's own CLI, in an empty folder, with only our tools.
 
 pub mod bridge;
-pub mod claude;
-pub mod codex;
+mod claude;
+mod codex;
 
 use std::ffi::OsStr;
 use std::io;
@@ -16,13 +16,25 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::Command;
 
 use self::bridge::Bridge;
-use crate::model::attempt::{Attempt, Completion, joined_prompt};
+pub use self::claude::Claude;
+pub use self::codex::Codex;
+use crate::model::attempt::Attempt;
 use crate::model::child::{self, Tethered};
 use crate::model::http::LONGEST_LINE;
-use crate::model::{Environment, ModelError, Provider, Request};
+use crate::model::{Environment, Message, ModelError, Provider, Request};
 
 /// Time to save its own state after its last event.
 const GRACE: Duration = Duration::from_secs(5);
+
+/// `CLAUDE_CODE_*` variables that say how to log in or connect, or that turn something off. The rest describe the
+/// Claude Code session that started us, and would make the new one act as a part of it.
+const CLAUDE_SETTINGS: [&str; 10] =
+    ["USE_", "SKIP_", "OAUTH_", "CLIENT_", "CERT_", "PROXY_", "API_KEY_", "DISABLE_", "GIT_BASH_PATH", "TMPDIR"];
+
+fn is_session_marker(variable: &str) -> bool {
+    let is_setting = |rest: &str| CLAUDE_SETTINGS.iter().any(|start| rest.starts_with(start));
+    variable == "CLAUDECODE" || variable.strip_prefix("CLAUDE_CODE_").is_some_and(|rest| !is_setting(rest))
+}
 
 pub struct Agent {
     provider: Provider,
@@ -41,7 +53,7 @@ impl Agent {
         let program = environment.find_program(provider.name()).ok_or_else(|| {
             ModelError::setup(format!("{provider} is not on PATH"), "Install it and log in, or choose another --model.")
         })?;
-        Ok(Self { provider, program, environment: environment.clone() })
+        Ok(Self { provider, program, environment: environment.clone().without(is_session_marker) })
     }
 
     /// What a short subcommand prints. It too runs in an empty folder, away from any project's settings.
@@ -78,7 +90,14 @@ fn unprepared(cause: io::Error) -> ModelError {
 
 /// It opens with words of ours, so that no text in a proposal is taken for a command.
 pub fn prompt(request: &Request) -> String {
-    format!("Your material and your task follow.\n\n{}", joined_prompt(request))
+    let mut prompt = format!("Your material and your task follow.\n\n{}", request.joined_prompt());
+    // Each call is a new session, so earlier replies of this turn are quoted.
+    for exchange in &request.exchanges {
+        let feedback = exchange.feedback.texts().join("\n\n");
+        prompt
+            .push_str(&format!("\n\n# Your last reply\n\n{}\n\n# What to do now\n\n{feedback}", exchange.message.text));
+    }
+    prompt
 }
 
 /// One run of the program, being put together.
@@ -101,13 +120,13 @@ impl Session {
         self.command.arg(flag).arg(value);
     }
 
-    /// Sends `input`, serves the tools, and hands each event to `take` until that returns the completion.
+    /// Sends `input`, serves the tools, and hands each event to `take` until that returns the reply.
     pub async fn run(
         self,
         input: String,
         attempt: &Attempt<'_>,
-        mut take: impl FnMut(&Value) -> Result<Option<Completion>, ModelError>,
-    ) -> Result<Completion, ModelError> {
+        mut take: impl FnMut(&Value) -> Result<Option<String>, ModelError>,
+    ) -> Result<Message, ModelError> {
         let mut child = Tethered::spawn(self.command)?;
         let (Some(mut stdin), Some(stdout)) = (child.process.stdin.take(), child.process.stdout.take()) else {
             return Err(ModelError::Program(format!("cannot talk to {}", self.provider)));
@@ -122,22 +141,38 @@ impl Session {
         };
         let listen = async {
             let mut events = BufReader::new(stdout);
+            let mut explanation = String::new();
             loop {
                 let mut line = Vec::new();
                 match (&mut events).take(LONGEST_LINE as u64).read_until(b'\n', &mut line).await {
-                    Ok(0) | Err(_) => return Err(child.failure(self.provider.name()).await),
+                    Ok(0) | Err(_) => return Err(child.failure(self.provider.name(), &explanation).await),
                     Ok(LONGEST_LINE) => return Err(ModelError::Runaway),
                     Ok(_) => {}
                 }
-                if let Some(completion) = take(&serde_json::from_slice(&line).unwrap_or_default())? {
+                let event = serde_json::from_slice(&line).unwrap_or_default();
+                note_explanation(&mut explanation, &line, &event);
+                if let Some(text) = take(&event)? {
                     tokio::time::timeout(GRACE, child.process.wait()).await.ok();
-                    return Ok(completion);
+                    return Ok(Message { text, ..Message::default() });
                 }
             }
         };
         tokio::select! {
-            completion = listen => completion,
-            Err(cause) = feed_and_serve => Err(ModelError::Program(format!("cannot serve the tools: {cause}"))),
+            message = listen => message,
+            error = feed_and_serve => Err(error),
+        }
+    }
+}
+
+/// Keeps what a program says on standard output about a failure, in case it then stops with no result.
+fn note_explanation(explanation: &mut String, line: &[u8], event: &Value) {
+    if !event.is_object() && explanation.len() < LONGEST_LINE {
+        explanation.push_str(&String::from_utf8_lossy(line));
+    } else if event["type"] == "error" || !event["error"].is_null() {
+        let places =
+            [&event["message"], &event["error"]["message"], &event["message"]["content"][0]["text"], &event["error"]];
+        if let Some(words) = places.into_iter().find_map(Value::as_str) {
+            *explanation = words.into();
         }
     }
 }

@@ -17,7 +17,7 @@ const START_TIMEOUT: Duration = Duration::from_secs(120);
 const START_POLL: Duration = Duration::from_millis(50);
 
 /// Starts the server and waits until it answers.
-pub async fn start(setup: &Setup<'_>, patience: RetryPolicy) -> Result<(Tethered, Api), ModelError> {
+pub async fn start(setup: &Setup<'_>, policy: RetryPolicy) -> Result<(Tethered, Api), ModelError> {
     let program = find_program(setup)?;
     let unwritable = |cause: std::io::Error| {
         let reason = format!("cannot write to {}: {cause}", setup.data_dir.display());
@@ -39,14 +39,14 @@ pub async fn start(setup: &Setup<'_>, patience: RetryPolicy) -> Result<(Tethered
     command.envs([("HOME", &home), ("USERPROFILE", &home)]).envs([("OLLAMA_NO_CLOUD", "1"), ("OLLAMA_NOPRUNE", "1")]);
     let mut server = Tethered::spawn(command)?;
 
-    let api = Api::at(&format!("http://{address}"), patience.total)?;
+    let api = Api::at(&format!("http://{address}"), policy.total)?;
     let ready = async {
         while api.get("version").await.is_err() {
             tokio::time::sleep(START_POLL).await;
         }
     };
     tokio::select! {
-        failure = server.failure("ollama") => return Err(failure),
+        failure = server.failure("ollama", "") => return Err(failure),
         ready = tokio::time::timeout(START_TIMEOUT, ready) => {
             ready.map_err(|_| ModelError::Program("ollama started but does not answer".into()))?;
         }
@@ -61,23 +61,13 @@ fn find_program(setup: &Setup<'_>) -> Result<PathBuf, ModelError> {
         return Ok(named.into());
     }
     let installed = setup.data_dir.join("ollama/bin/ollama");
-    environment.find_program("ollama").or(installed.is_file().then_some(installed)).ok_or_else(|| {
-        ModelError::setup(
-            "the local model needs Ollama, which is not installed",
-            "Install it from https://ollama.com/download or with scripts/ensure-ollama. \
-             Or set a key such as ANTHROPIC_API_KEY, or name another --model.",
-        )
-    })
+    environment.find_program("ollama").or(installed.is_file().then_some(installed)).ok_or(ModelError::NoOllama)
 }
 
-/// Gets the model if it is not there yet. Only the default gives way to the tiny one: a named model is meant.
-pub async fn prepare(
-    api: Api,
-    spec: &ModelSpec,
-    setup: &Setup<'_>,
-    patience: RetryPolicy,
-) -> Result<Ollama, ModelError> {
-    let mut name = setup.catalog.name(spec).unwrap_or(tiny::NAME);
+/// Gets the model if it is not there yet. If the default cannot be had, the tiny model stands in; a named one has no stand-in.
+pub async fn prepare(api: Api, spec: &ModelSpec, setup: &Setup<'_>, policy: RetryPolicy) -> Result<Ollama, ModelError> {
+    let wanted = setup.catalog.resolve(spec);
+    let mut name = wanted.name.as_deref().unwrap_or(tiny::NAME);
     let mut caveat = tiny::CAVEAT.to_owned();
     if name != tiny::NAME && !is_installed(&api, name).await? {
         ask(name, "this can be several GB", setup)?;
@@ -98,7 +88,7 @@ pub async fn prepare(
     }
     if !is_installed(&api, tiny::NAME).await? {
         ask(tiny::REPOSITORY, "270 MB", setup)?;
-        tiny::import(&api, setup, patience.stall).await?;
+        tiny::import(&api, setup, policy.stall).await?;
     }
     let mut ollama = Ollama::open(api, tiny::NAME, profile).await?;
     ollama.traits.caveat = Some(caveat);

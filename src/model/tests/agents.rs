@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::dialect::Dialect;
 use super::*;
+use crate::workspace::settings::Effort;
 
 fn write_script(folder: &Path, name: &str, body: &str) {
     fs::write(folder.join(name), format!("#!/bin/sh\n{body}\n")).unwrap();
@@ -62,8 +63,9 @@ async fn an_agent_answers_with_no_tools_and_pulls_in_no_file() {
         let request = Request { shared: vec![format!("/cost and see @{}", private.display())], ..request() };
         let response = bench.call(agent, &server, &request).await.unwrap();
 
-        assert_eq!((response.output, bench.witness.text.take()), (reply("It holds."), "It holds.".into()));
-        assert_eq!((response.usage.input, response.usage.cache_read, response.usage.output), (100, 40, 7));
+        assert_eq!((response.text, bench.witness.text.take()), ("It holds.".into(), "It holds.".into()));
+        let [usage] = bench.witness.charges.take()[..] else { panic!("expected one charge from {agent}") };
+        assert_eq!((usage.input, usage.cache_read, usage.output), (100, 40, 7));
         let [sent] = &calls(&server)[..] else { panic!("expected one call from {agent}") };
         assert_eq!(offered(sent), [""; 0], "{agent}");
         let sent = sent.to_string();
@@ -85,7 +87,7 @@ async fn an_agent_uses_our_tools_and_cannot_write() {
         let script = script.map(|(name, arguments)| calling(agent, name, arguments));
         let server = scripted(script.chain([dialect(agent).says("It evicts.")]).collect::<Vec<_>>());
         let bench = bench(&server);
-        assert_eq!(bench.call(agent, &server, &request_with_tools()).await.unwrap().output, reply("It evicts."));
+        assert_eq!(bench.call(agent, &server, &request_with_tools()).await.unwrap().text, "It evicts.");
 
         assert!(!file.exists(), "{agent} wrote a file");
         let [call] = &bench.witness.tool_calls.take()[..] else { panic!("expected one tool call from {agent}") };
@@ -107,9 +109,9 @@ async fn an_agent_answers_under_a_schema() {
     for (agent, server) in
         [("claude", scripted(claude)), ("codex", scripted([dialect("codex").says(&record.to_string())]))]
     {
-        let request = Request { schema: Some(schema("prose")), ..request() };
+        let request = Request { schema: Some(schema("prose")), effort: Some(Effort::Low), ..request() };
         let response = bench(&server).call(&format!("{agent}:some-model"), &server, &request).await.unwrap();
-        assert_eq!(response.output, reply(&record.to_string()));
+        assert_eq!(response.text, record.to_string());
         let sent = &calls(&server)[0];
         assert!(sent["model"] == "some-model" && sent.to_string().contains("\"prose\""), "{sent}");
     }
@@ -130,6 +132,20 @@ async fn an_agents_failures_are_told_apart() {
         assert_eq!(failure(dialect(agent).stops_for_length()).await, ModelError::Cut, "{agent}");
         let error = failure(dialect(agent).refuses()).await;
         assert!(matches!(error, ModelError::Refused(_)), "{agent}: {error:?}");
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs DEBATE_TEST_HOSTS"]
+async fn each_step_of_an_agents_own_loop_needs_room_in_the_budget() {
+    for (agent, read) in [("claude", "mcp__debate__read"), ("codex", "mcp__debate.read")] {
+        let server = Server::start(move |_| calling(agent, read, json!({ "path": "redis.conf" })));
+        let bench = Bench { witness: Witness { most_reservations: Some(3), ..Witness::default() }, ..bench(&server) };
+        let result = bench.call(agent, &server, &request_with_tools()).await;
+
+        assert!(matches!(result, Err(ModelError::OverBudget { .. })), "{agent}: {result:?}");
+        assert_eq!(calls(&server).len(), 3, "{agent}");
+        assert!(bench.witness.charges.take()[0].input >= 3 * estimate_tokens(&request_with_tools()), "{agent}");
     }
 }
 
@@ -161,7 +177,7 @@ async fn an_agent_that_crashes_or_keeps_its_own_tools_is_an_error() {
 async fn the_tools_are_served_only_to_the_holder_of_the_token() {
     let (witness, request) = (Witness::default(), request_with_tools());
     let (bridge, attempt) =
-        (crate::model::agents::bridge::Bridge::open().await.unwrap(), Attempt::new(&request, &witness, 100));
+        (crate::model::agents::bridge::Bridge::open().await.unwrap(), attempt(&request, &witness).await);
     let client = http::client(&bridge.url.parse().unwrap(), Duration::from_secs(60)).unwrap();
     let call = async |token: &str, name: &str| {
         let message = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": { "name": name } });
@@ -174,6 +190,6 @@ async fn the_tools_are_served_only_to_the_holder_of_the_token() {
     };
     tokio::select! {
         () = checks => assert_eq!(witness.tool_calls.take().len(), 1),
-        Err(cause) = bridge.serve(&attempt) => panic!("{cause}"),
+        cause = bridge.serve(&attempt) => panic!("{cause}"),
     }
 }

@@ -5,8 +5,8 @@ use super::*;
 
 const CHAT: Dialect = Dialect(Provider::Compatible);
 
-async fn output(answer: Answer) -> Result<Output, ModelError> {
-    Ok(Bench::new(&[]).call("compatible:mock", &scripted([answer]), &request_with_tools()).await?.output)
+async fn output(answer: Answer) -> Result<Message, ModelError> {
+    Bench::new(&[]).call("compatible:mock", &scripted([answer]), &request_with_tools()).await
 }
 
 #[tokio::test]
@@ -53,7 +53,7 @@ async fn fields_that_the_server_rejects_are_left_out_from_then_on() {
     let (bench, request) = (Bench::new(&[]), Request { schema: Some(schema("prose")), ..request() });
     let model = bench.connect("compatible:mock", Some(&server.url())).await.unwrap();
     for sent in [4, 5] {
-        assert_eq!(model.call(&request, &bench.witness).await.unwrap().output, reply("{}"));
+        assert_eq!(model.call(&request, &bench.witness).await.unwrap().text, "{}");
         assert_eq!(calls(&server).len(), sent);
     }
     assert_eq!(calls(&server)[4]["max_completion_tokens"], 8_192);
@@ -66,21 +66,25 @@ async fn a_server_without_tools_says_so() {
 }
 
 #[tokio::test]
-async fn an_unstreamed_reply_without_usage_is_taken_and_estimated() {
-    let body = json!({ "error": null, "choices": [{ "message": { "content": "<think>Hm.</think>\nFine." } }] });
-    let server = scripted([Answer::new(200, "application/json", format!("{body:#}"))]);
-    let response = Bench::new(&[]).call("compatible:mock", &server, &request()).await.unwrap();
-    assert_eq!((response.output, response.usage.input), (reply("Fine."), estimate_tokens(&request())));
+async fn an_unstreamed_reply_without_usage_is_taken_and_charged_at_an_estimate() {
+    let body = json!({ "error": null, "choices": [{ "message": { "content": "It is fine." } }] });
+    let (bench, server) = (Bench::new(&[]), scripted([Answer::new(200, "application/json", format!("{body:#}"))]));
+    assert_eq!(bench.call("compatible:mock", &server, &request()).await.unwrap().text, "It is fine.");
+    let [usage] = bench.witness.charges.take()[..] else { panic!("expected one charge") };
+    assert!(usage.input > estimate_tokens(&request()) && usage.output > 0, "{usage:?}");
 }
 
 #[tokio::test]
-async fn calls_without_an_index_or_id_stay_apart() {
-    let call = |arguments: &str| json!({ "function": { "name": "read", "arguments": arguments } });
-    let delta = json!({ "tool_calls": [call(r#"{"path":"a"}"#), call("{broken")] });
-    let answer = Answer::events([json!({ "choices": [{ "delta": delta, "finish_reason": "tool_calls" }] })]);
-    let Ok(Output::Tools(asked)) = output(answer).await else { panic!("expected tool calls") };
-    let calls: Vec<_> = asked.calls.into_iter().map(|call| (call.id, call.arguments)).collect();
-    assert_eq!(calls, [("call_0".into(), json!({ "path": "a" })), ("call_1".into(), json!("{broken"))]);
+async fn a_small_model_that_llama_cpp_lists_is_held_to_a_schema() {
+    let listing = json!({ "data": [{ "id": "tiny", "meta": { "n_params": 135_000_000 } }] });
+    let server = Server::start(move |_| Answer::json(200, &listing));
+    let traits = Bench::new(&[]).connect("compatible", Some(&server.url())).await.unwrap().traits();
+    assert_eq!(traits, Traits { tools: false, constrained: true, caveat: None });
+}
+
+#[tokio::test]
+async fn a_reply_that_is_cut_well_before_its_cap_filled_the_context() {
+    assert_eq!(output(CHAT.stops_for_length()).await, Err(ModelError::ContextFull));
 }
 
 #[tokio::test]
@@ -100,6 +104,6 @@ async fn calls_on_one_model_run_at_the_same_time() {
     let (bench, request) = (Bench::new(&[("DEBATE_TIMEOUT", "60")]), request());
     let model = bench.connect("compatible:mock", Some(&server.url())).await.unwrap();
     let (one, other) = tokio::join!(model.call(&request, &bench.witness), model.call(&request, &bench.witness));
-    assert_eq!((one.unwrap().output, other.unwrap().output), (reply("Hi"), reply("Hi")));
+    assert_eq!([one.unwrap().text, other.unwrap().text], ["Hi"; 2]);
     assert!(bench.witness.waits.take().is_empty());
 }

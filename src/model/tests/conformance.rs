@@ -30,12 +30,12 @@ async fn failure(dialect: Dialect, answer: Answer) -> (ModelError, usize) {
 }
 
 /// Checks that one bad answer is got over, with none of its text kept.
-async fn recovery(dialect: Dialect, answer: Answer) -> (Usage, Duration) {
+async fn recovery(dialect: Dialect, answer: Answer) -> (Vec<Usage>, Duration) {
     let (bench, server) = (Bench::keyed(), scripted([answer, dialect.says("Whole.")]));
     let response = bench.call(&dialect.spec(), &server, &request()).await.unwrap();
-    assert_eq!((response.output, bench.witness.text.take()), (reply("Whole."), "Whole.".into()));
+    assert_eq!((response.text, bench.witness.text.take()), ("Whole.".into(), "Whole.".into()));
     let [wait] = bench.witness.waits.take()[..] else { panic!("expected one retry") };
-    (response.usage, wait)
+    (bench.witness.charges.take(), wait)
 }
 
 async fn text(dialect: Dialect) {
@@ -52,7 +52,7 @@ async fn text(dialect: Dialect) {
     let reported_cost = (dialect.0 == Provider::OpenRouter).then_some(0.25);
     let usage =
         Usage { input: 100, cache_read: if is_ollama { 0 } else { 40 }, cache_write: 0, output: 7, reported_cost };
-    assert_eq!(response, Response { output: reply("Naïve 計画 ✓"), usage });
+    assert_eq!((response.text.as_str(), bench.witness.charges.take()), ("Naïve 計画 ✓", vec![usage]));
     assert_eq!(bench.witness.text.take(), "Naïve 計画 ✓");
     let sent = server.received().pop().unwrap();
     let places =
@@ -66,16 +66,14 @@ async fn tools(dialect: Dialect) {
     let call = Say::call("call_1", "read", json!({ "path": "redis.conf" }));
     let server = scripted([dialect.finished(&dialect.events(&call)), dialect.says("It evicts.")]);
     let (bench, mut request) = (Bench::keyed(), request_with_tools());
-    let Output::Tools(asked) = bench.call(&dialect.spec(), &server, &request).await.unwrap().output else {
-        panic!("expected a tool call")
-    };
+    let asked = bench.call(&dialect.spec(), &server, &request).await.unwrap();
     let [ToolCall { name, arguments, .. }] = &asked.calls[..] else { panic!("{asked:?}") };
     assert_eq!((name.as_str(), arguments), ("read", &json!({ "path": "redis.conf" })));
 
     // By way of JSON, as the journal keeps it.
-    let asked = serde_json::from_str(&serde_json::to_string(&asked).unwrap()).unwrap();
-    request.exchanges.push(Exchange { asked, results: vec!["maxmemory 64mb".into()] });
-    assert_eq!(bench.call(&dialect.spec(), &server, &request).await.unwrap().output, reply("It evicts."));
+    let message = serde_json::from_str(&serde_json::to_string(&asked).unwrap()).unwrap();
+    request.exchanges.push(Exchange { message, feedback: Feedback::Results(vec!["maxmemory 64mb".into()]) });
+    assert_eq!(bench.call(&dialect.spec(), &server, &request).await.unwrap().text, "It evicts.");
     let sent = calls(&server)[1].to_string();
     for part in ["Reads a file.", "Searches the web.", "redis.conf", "maxmemory 64mb"] {
         assert!(sent.contains(part), "{part} is not in {sent}");
@@ -102,14 +100,19 @@ async fn schema_is_sent(dialect: Dialect) {
 
 async fn cut_stream(dialect: Dialect) {
     let cut = dialect.unfinished(&dialect.opening("The first half"));
-    recovery(dialect, cut.clone()).await;
+    let (charges, _) = recovery(dialect, cut.clone()).await;
+    assert!(charges.len() == 2 && charges[0].input > 0 && charges[0].output > 0, "{charges:?}");
     assert_eq!(failure(dialect, cut).await, (ModelError::unfinished(), 4));
 }
 
 async fn length_limit(dialect: Dialect) {
-    let (usage, _) = recovery(dialect, dialect.stops_for_length()).await;
-    assert_eq!((usage.input, usage.output), (200, 14), "the wasted attempt is paid for too");
-    assert_eq!(failure(dialect, dialect.stops_for_length()).await, (ModelError::Cut, 2));
+    let (bench, server) = (Bench::keyed(), scripted([dialect.stops_for_length()]));
+    let result = bench.call(&dialect.spec(), &server, &request()).await;
+    assert!(matches!(result, Err(ModelError::Cut | ModelError::ContextFull)), "{result:?}");
+    let charged: Vec<u64> = bench.witness.charges.take().iter().map(Usage::tokens).collect();
+    assert_eq!(charged, [107; 3], "wasted attempts are paid for too");
+    let reservations = bench.witness.reservations.take();
+    assert_eq!(reservations[1].wanted_cap, reservations[0].wanted_cap * 2);
 }
 
 async fn empty_reply(dialect: Dialect) {
@@ -131,7 +134,8 @@ async fn error_inside_a_200(dialect: Dialect) {
 }
 
 async fn rate_limit(dialect: Dialect) {
-    assert_eq!(recovery(dialect, dialect.rate_limited()).await.1, Duration::from_millis(50));
+    let (charges, wait) = recovery(dialect, dialect.rate_limited()).await;
+    assert_eq!((charges.len(), wait), (1, Duration::from_millis(50)), "a request that is turned away costs nothing");
     let failed = failure(dialect, dialect.rate_limited()).await;
     assert!(matches!(failed, (ModelError::RateLimited { .. }, 6)), "{failed:?}");
 }
@@ -175,7 +179,7 @@ async fn silence(dialect: Dialect) {
     let server = scripted([dialect.unfinished(&dialect.opening("Well")).then(Piece::Pause(Duration::from_secs(60)))]);
     let bench = Bench::keyed();
     let mut model = bench.connect(&dialect.spec(), Some(&server.url())).await.unwrap();
-    model.patience.total = Duration::from_millis(100);
+    model.policy.total = Duration::from_millis(100);
     assert_eq!(model.call(&request(), &bench.witness).await, Err(ModelError::TimedOut));
 }
 

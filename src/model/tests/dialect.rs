@@ -144,7 +144,7 @@ impl Dialect {
             OpenAi => ("Your input exceeds the context window of this model.", None, None),
             Ollama => ("the input length exceeds the context length", None, Some(32_768)),
             _ => (
-                "This model's maximum context length is 8192 tokens. However, you requested 9000 tokens.",
+                "This model's maximum context length is 8192 tokens. However, your messages resulted in 9000 tokens.",
                 Some(9000),
                 Some(8192),
             ),

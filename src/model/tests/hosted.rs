@@ -2,6 +2,7 @@
 
 use super::dialect::Dialect;
 use super::*;
+use crate::model::api::Endpoint;
 
 /// The texts of the blocks that end a cached prefix.
 fn breakpoints(body: &Value) -> Vec<&str> {
@@ -13,35 +14,52 @@ fn breakpoints(body: &Value) -> Vec<&str> {
 
 #[tokio::test]
 async fn claude_gets_cache_breakpoints_directly_and_through_openrouter() {
-    for (provider, after_tools) in
-        [(Provider::Anthropic, &["Your task.", "maxmemory 64mb"][..]), (Provider::OpenRouter, &["Your task."])]
-    {
-        let (server, mut request) = (scripted([Dialect(provider).says("Hi")]), request_with_tools());
-        Bench::keyed().call(provider.name(), &server, &request).await.unwrap();
-        let call = ToolCall { id: "call_1".into(), name: "read".into(), arguments: json!({}) };
-        let asked = ToolRequest { text: String::new(), calls: vec![call], state: None };
-        request.exchanges.push(Exchange { asked, results: vec!["maxmemory 64mb".into()] });
-        Bench::keyed().call(provider.name(), &server, &request).await.unwrap();
-
-        let (sent, shared) = (calls(&server), ["The brief.", "The second turn."]);
-        assert_eq!(breakpoints(&sent[0]), shared);
-        assert_eq!(breakpoints(&sent[1]), [&shared, after_tools].concat());
+    for dialect in [Dialect(Provider::Anthropic), Dialect(Provider::OpenRouter)] {
+        let server = scripted([dialect.finished(&dialect.events(&Say::call("call_1", "read", json!({}))))]);
+        let mut request = request_with_tools();
+        for result in ["port 6379", "maxmemory 64mb", ""] {
+            let message = Bench::keyed().call(dialect.0.name(), &server, &request).await.unwrap();
+            request.exchanges.push(Exchange { message, feedback: Feedback::Results(vec![result.into()]) });
+        }
+        let sent = calls(&server);
+        assert_eq!(breakpoints(&sent[0]), ["The brief.", "The second turn."]);
+        assert_eq!(breakpoints(&sent[2]), ["The brief.", "The second turn.", "Your task.", "maxmemory 64mb"]);
     }
 }
 
 #[tokio::test]
-async fn our_web_search_is_not_swapped_for_the_providers() {
-    for dialect in [Dialect(Provider::Anthropic), Dialect(Provider::OpenAi)] {
-        let call = Say::call("call_1", "web_search_tool", json!({ "query": "redis" }));
-        let server = scripted([dialect.finished(&dialect.events(&call))]);
-        let response = Bench::keyed().call(&dialect.spec(), &server, &request_with_tools()).await.unwrap();
-        let offered = &calls(&server)[0]["tools"][1];
-        assert_eq!(
-            (&offered["name"], &offered["description"]),
-            (&json!("web_search_tool"), &json!("Searches the web."))
-        );
-        assert!(matches!(response.output, Output::Tools(asked) if asked.calls[0].name == "web_search"));
+async fn openai_keeps_its_automatic_breakpoint_beside_ours_on_models_that_take_them() {
+    for (spec, mode, breakpoints) in [("openai", json!("implicit"), 3), ("openai:gpt-5.4", Value::Null, 0)] {
+        let server = scripted([Dialect(Provider::OpenAi).says("Hi")]);
+        Bench::keyed().call(spec, &server, &request()).await.unwrap();
+        let sent = &calls(&server)[0];
+        assert_eq!(sent["prompt_cache_options"]["mode"], mode);
+        assert_eq!(sent.to_string().matches("prompt_cache_breakpoint").count(), breakpoints);
     }
+}
+
+#[tokio::test]
+async fn a_gateways_address_gets_the_version_unless_it_ends_in_one() {
+    for (provider, written, path) in [
+        (Provider::Anthropic, "/v1/account/gateway/anthropic", "/v1/account/gateway/anthropic/v1/messages"),
+        (Provider::Anthropic, "/proxy/v1/", "/proxy/v1/messages"),
+        (Provider::Gemini, "/v1/account/google", "/v1/account/google/v1beta/models/mock:streamGenerateContent?alt=sse"),
+    ] {
+        let (bench, server) = (Bench::keyed(), scripted([Dialect(provider).says("Hi")]));
+        let model =
+            bench.connect(&Dialect(provider).spec(), Some(&format!("{}{written}", server.url()))).await.unwrap();
+        model.call(&request(), &bench.witness).await.unwrap();
+        assert_eq!(server.received()[0].path, path);
+    }
+}
+
+#[tokio::test]
+async fn a_reply_cap_that_an_older_model_rejects_is_lowered() {
+    let dialect = Dialect(Provider::Anthropic);
+    let complaint = "max_tokens: 64000 > 32000, which is the maximum allowed number of output tokens";
+    let server = scripted([dialect.error(400, "invalid_request_error", complaint), dialect.says("Hi")]);
+    Bench::keyed().call("anthropic:claude-opus-4-1", &server, &request()).await.unwrap();
+    assert_eq!(calls(&server)[1]["max_tokens"], 32_000);
 }
 
 #[tokio::test]
@@ -92,6 +110,7 @@ async fn a_stream_that_goes_silent_times_out() {
     let dialect = Dialect(Provider::Anthropic);
     let server = scripted([dialect.unfinished(&dialect.opening("Well")).then(Piece::Pause(Duration::from_secs(60)))]);
     let (bench, url, request) = (Bench::keyed(), server.url(), request());
-    let hosted = Hosted::connect(dialect.0, "mock", &bench.setup(Some(&url)), Duration::from_millis(100)).unwrap();
-    assert_eq!(hosted.attempt(&Attempt::new(&request, &bench.witness, 100)).await.unwrap_err(), ModelError::TimedOut);
+    let endpoint =
+        Endpoint::connect(dialect.0, Some("mock"), &bench.setup(Some(&url)), Duration::from_millis(100)).await;
+    assert_eq!(endpoint.unwrap().attempt(&attempt(&request, &bench.witness).await).await, Err(ModelError::TimedOut));
 }

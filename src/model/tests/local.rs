@@ -4,7 +4,8 @@ use std::sync::Mutex;
 
 use super::dialect::Dialect;
 use super::*;
-use crate::model::ollama::{local, tiny};
+use crate::model::ollama::{Api, Ollama, local, tiny};
+use crate::model::retry::RetryPolicy;
 
 /// Ollama with no models, and the hub at the same address.
 fn mock(can_pull: bool) -> Server {
@@ -31,8 +32,8 @@ fn mock(can_pull: bool) -> Server {
 }
 
 async fn prepare(spec: &str, server: &Server, bench: &Bench) -> Result<Ollama, ModelError> {
-    let patience = RetryPolicy::from_environment(&bench.environment)?;
-    local::prepare(Api::at(&server.url(), patience.total)?, &spec.parse().unwrap(), &bench.setup(None), patience).await
+    let policy = RetryPolicy::from_environment(&bench.environment)?;
+    local::prepare(Api::at(&server.url(), policy.total)?, &spec.parse().unwrap(), &bench.setup(None), policy).await
 }
 
 fn bench(hub: &Server) -> Bench {
@@ -105,7 +106,7 @@ async fn a_broken_download_creates_no_model() {
 #[tokio::test]
 async fn a_missing_ollama_says_how_to_get_one() {
     let result = Bench::new(&[]).connect("local", None).await;
-    assert!(matches!(result, Err(ModelError::Setup { hint, .. }) if hint.contains("ollama.com/download")));
+    assert!(crate::error::Error::from(result.err().unwrap()).hint.contains("ollama.com/download"));
 }
 
 #[tokio::test]
@@ -123,7 +124,7 @@ async fn the_real_ollama_keeps_to_a_schema_and_refuses_a_long_prompt() {
     schema["properties"]["prose"]["maxLength"] = 60.into();
     let response = model.call(&Request { schema: Some(schema), ..request() }, &bench.witness).await.unwrap();
     let streamed = bench.witness.text.take();
-    assert_eq!(response.output, reply(&streamed));
+    assert_eq!(response.text, streamed);
     assert!(serde_json::from_str::<Value>(&streamed).unwrap()["prose"].is_string(), "{streamed}");
 
     // Each digit is a token, so this passes our estimate and it is the server that must refuse it.

@@ -19,9 +19,11 @@ use futures::future::LocalBoxFuture;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use super::attempt::Attempt;
 use super::*;
 use crate::engine::tool::{ToolCall, ToolSpec};
 use crate::test_server::{Answer, Piece, Received, Server};
+use crate::workspace::settings::Headers;
 use wire::Say;
 
 const KEY: &str = "dummy-key-0123456789";
@@ -33,6 +35,11 @@ struct Witness {
     /// What has been streamed since the last retry.
     text: RefCell<String>,
     waits: RefCell<Vec<Duration>>,
+    /// One for each attempt that was paid for.
+    charges: RefCell<Vec<Usage>>,
+    reservations: RefCell<Vec<Reservation>>,
+    /// How many reservations fit in the budget.
+    most_reservations: Option<usize>,
     tool_calls: RefCell<Vec<ToolCall>>,
     questions: RefCell<Vec<String>>,
     notes: RefCell<Vec<String>>,
@@ -48,6 +55,21 @@ impl Caller for Witness {
         assert!(!cause.contains(KEY), "{cause}");
         self.text.take();
         self.waits.borrow_mut().push(wait);
+    }
+
+    fn note(&self, text: &str) {
+        self.notes.borrow_mut().push(text.into());
+    }
+
+    fn reserve(&self, reservation: Reservation) -> LocalBoxFuture<'_, Result<u64, ModelError>> {
+        let is_spent = self.most_reservations == Some(self.reservations.borrow().len());
+        self.reservations.borrow_mut().push(reservation);
+        let over_budget = ModelError::OverBudget { reason: "spent".into(), flag: "--max-tokens" };
+        Box::pin(async move { if is_spent { Err(over_budget) } else { Ok(reservation.wanted_cap) } })
+    }
+
+    fn charge(&self, usage: Option<Usage>) {
+        self.charges.borrow_mut().extend(usage);
     }
 
     fn run_tool(&self, call: ToolCall) -> LocalBoxFuture<'_, String> {
@@ -74,6 +96,7 @@ impl Console for Witness {
 struct Bench {
     environment: Environment,
     catalog: Catalog,
+    headers: Headers,
     folder: TempDir,
     witness: Witness,
 }
@@ -82,37 +105,42 @@ impl Bench {
     fn new(variables: &[(&str, &str)]) -> Self {
         let environment = [("DEBATE_RETRY_BASE_MS", "1")].iter().chain(variables).copied().collect();
         let (catalog, folder) = (Catalog::load(None).unwrap(), TempDir::new().unwrap());
-        Self { environment, catalog, folder, witness: Witness::default() }
+        Self { environment, catalog, headers: Headers::default(), folder, witness: Witness::default() }
     }
 
     /// With a key for every provider.
     fn keyed() -> Self {
-        let variables = Provider::ALL.iter().flat_map(|provider| provider.key_variables());
+        let variables = Provider::all().flat_map(Provider::key_variables);
         Self::new(&variables.map(|&variable| (variable, KEY)).collect::<Vec<_>>())
     }
 
     fn setup<'a>(&'a self, base_url: Option<&'a str>) -> Setup<'a> {
         let (environment, catalog) = (&self.environment, &self.catalog);
-        Setup { environment, catalog, base_url, data_dir: self.folder.path(), console: &self.witness }
+        Setup {
+            environment,
+            catalog,
+            base_url,
+            headers: &self.headers,
+            data_dir: self.folder.path(),
+            console: &self.witness,
+        }
     }
 
     async fn connect(&self, spec: &str, base_url: Option<&str>) -> Result<Model, ModelError> {
         Model::connect(&spec.parse().unwrap(), &self.setup(base_url)).await
     }
 
-    async fn call(&self, spec: &str, server: &Server, request: &Request) -> Result<Response, ModelError> {
+    async fn call(&self, spec: &str, server: &Server, request: &Request) -> Result<Message, ModelError> {
         self.connect(spec, Some(&server.url())).await?.call(request, &self.witness).await
     }
 }
 
 fn request() -> Request {
     Request {
-        tools: Vec::new(),
         system: "The rules.".into(),
         shared: vec!["The brief.".into(), "The first turn.".into(), "The second turn.".into()],
         task: "Your task.".into(),
-        exchanges: Vec::new(),
-        schema: None,
+        ..Request::default()
     }
 }
 
@@ -128,8 +156,10 @@ fn request_with_tools() -> Request {
     Request { tools, ..request() }
 }
 
-fn reply(text: &str) -> Output {
-    Output::Reply(text.into())
+/// Starts an attempt by hand, for a test below `Model`.
+async fn attempt<'a>(request: &'a Request, witness: &'a Witness) -> Attempt<'a> {
+    let reservation = Reservation { used: Usage::default(), prompt_tokens: 1_000, wanted_cap: 100, least_cap: 100 };
+    Attempt::start(request, witness, None, reservation).await.unwrap()
 }
 
 fn is_call(request: &Received) -> bool {
@@ -156,11 +186,4 @@ fn scripted(answers: impl Into<Vec<Answer>>) -> Server {
         _ if is_call(request) => answers[next.fetch_add(1, Ordering::SeqCst).min(answers.len() - 1)].clone(),
         _ => Answer::json(404, &json!({})),
     })
-}
-
-#[tokio::test]
-async fn relay_leaves_the_turn_pending() {
-    let bench = Bench::new(&[]);
-    let response = bench.connect("relay", None).await.unwrap().call(&request(), &bench.witness).await.unwrap();
-    assert_eq!(response, Response { output: Output::Pending, usage: Usage::default() });
 }

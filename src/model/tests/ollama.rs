@@ -29,7 +29,7 @@ async fn the_context_grows_with_the_prompt_and_nothing_is_truncated() {
 #[tokio::test]
 async fn a_low_estimate_is_made_up_for() {
     let server = scripted([OLLAMA.overflows().0, OLLAMA.says("Hi")]);
-    assert_eq!(Bench::new(&[]).call("ollama:mock", &server, &request_of(4_000)).await.unwrap().output, reply("Hi"));
+    assert_eq!(Bench::new(&[]).call("ollama:mock", &server, &request_of(4_000)).await.unwrap().text, "Hi");
     assert_eq!(windows(&server), [8_192, 16_384]);
 }
 
@@ -38,6 +38,21 @@ async fn a_reply_that_fills_the_whole_context_is_an_overflow() {
     let end = json!({ "done": true, "done_reason": "length", "prompt_eval_count": 32_700, "eval_count": 68 });
     let result = Bench::new(&[]).call("ollama:mock", &scripted([OLLAMA.finished(&[end])]), &request_of(30_000)).await;
     assert_eq!(result, Err(ModelError::Overflow { prompt_tokens: 32_700, limit: Some(32_768) }));
+}
+
+#[tokio::test]
+async fn thinking_is_off_unless_it_is_asked_for_or_a_schema_needs_it_left_alone() {
+    let server = Server::start(|request| match request.path.as_str() {
+        "/api/show" => Answer::json(200, &json!({ "capabilities": ["completion", "thinking"] })),
+        _ => OLLAMA.says("{}"),
+    });
+    let effort = Some(crate::workspace::settings::Effort::High);
+    for request in [request(), Request { effort, ..request() }, Request { schema: Some(schema("prose")), ..request() }]
+    {
+        Bench::new(&[]).call("ollama:mock", &server, &request).await.unwrap();
+    }
+    let sent: Value = calls(&server).iter().map(|body| body["think"].clone()).collect();
+    assert_eq!(sent, json!([false, true, null]));
 }
 
 #[test]

@@ -19,8 +19,7 @@ use crate::engine::turns::OneOff;
 use crate::error::Result;
 use crate::project::{Options, Project};
 use crate::run::state;
-use crate::run::turn::context::RequestBuilder;
-use crate::run::turn::journal::Journal;
+use crate::run::turn::{RequestBuilder, SessionFacts};
 use crate::text::line::Line;
 use crate::workspace::roots::Roots;
 
@@ -183,12 +182,8 @@ impl Session {
         self.save()
     }
 
-    pub(super) fn spent_in(&self, debate: &Debate) -> Spent {
-        debate.log.spent - self.baseline
-    }
-
-    pub(super) fn journal(&self) -> Journal {
-        Journal::at(self.folder.join("journal"))
+    pub(super) fn facts(&self, debate: &Debate) -> SessionFacts<'_> {
+        SessionFacts { id: &self.id, folder: &self.folder, baseline: self.baseline, recorded: debate.log.spent }
     }
 
     pub fn request_builder(&self, project: &Project) -> RequestBuilder {

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::engine::run_log::Spent;
 use crate::engine::subject::Subject;
 use crate::engine::turns::OneOff;
-use crate::run::turn::conversation::CompletedTurn;
+use crate::run::turn::CompletedTurn;
 
 pub struct Handling {
     /// Announces the run, and is followed by the artifact's path.
@@ -25,6 +26,8 @@ pub struct OneOffResult {
     /// The proposal as the speaker saw it.
     pub subject: Subject,
     pub completed: CompletedTurn,
+    /// What the session's calls used, failed ones included. If the turn writes no artifact, no total has this yet.
+    pub spent: Spent,
 }
 
 impl Handling {

@@ -2,126 +2,129 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashSet};
-use std::path::PathBuf;
+use std::path::Path;
 
-use crate::engine::debate::Debate;
-use crate::engine::evidence::{Mark, Source};
-use crate::engine::prompt::{self, Material, Prompt};
+use super::budget::{Budget, spent};
+use super::journal::{Entry, Journal, OldEntry};
+use super::models::{ConnectedModel, ModelChoice};
+use super::relay::{self, RelayedReply};
+use super::requests::RequestBuilder;
 use crate::engine::role::Role;
-use crate::engine::tool::ToolSpec;
+use crate::engine::run_log::Spent;
 use crate::engine::turn::Turn;
 use crate::engine::turn_id::TurnId;
 use crate::error::{Error, Result};
-use crate::model::{Exchange, ModelSpec, Request};
+use crate::model::ModelSpec;
 use crate::project::Project;
 use crate::project::redact::Redactor;
-use crate::research::Research;
 use crate::run::event::{Event, Frontend};
-use crate::run::turn::budget::Budget;
-use crate::run::turn::journal::Journal;
-use crate::run::turn::models::{ConnectedModel, ModelChoice};
-use crate::run::turn::relay::RelayedReply;
-use crate::run::turn::tools;
-use crate::workspace::agents::Agents;
 
-/// What it takes to word a request, with no model connected.
-pub struct RequestBuilder {
-    pub agents: Agents,
-    pub research: Research,
-    brief: String,
-    roster: Vec<(String, String)>,
-}
-
-/// The form that a request takes for one model.
-#[derive(Default, Clone, Copy)]
-pub struct Form<'a> {
-    pub tools: bool,
-    pub constrained: bool,
-    /// What was wrong with the last reply.
-    pub fault: Option<&'a str>,
-}
-
-impl RequestBuilder {
-    pub fn new(project: &Project, brief: &str, thread_dir: Option<PathBuf>, no_specialists: bool) -> Self {
-        let agents = Agents::discover(&project.workspace, &project.dirs);
-        let roster = if no_specialists { Vec::new() } else { agents.roster(brief) };
-        Self { agents, research: project.research(brief, thread_dir), brief: brief.to_owned(), roster }
-    }
-
-    pub fn has_specialists(&self) -> bool {
-        !self.roster.is_empty()
-    }
-
-    pub fn prompt(&self, debate: &Debate, turn: &Turn, omitted_rounds: u32) -> Prompt {
-        let role = turn.kind.role();
-        let own = turn.kind.specialist().map_or_else(|| self.agents.role_override(role), |name| self.agents.find(name));
-        let persona = own.map_or(prompt::persona(role), |agent| &agent.prompt);
-        Prompt::new(debate, turn, &Material { brief: &self.brief, roster: &self.roster, persona, omitted_rounds })
-    }
-
-    pub fn request(&self, prompt: &Prompt, exchanges: &[Exchange], form: Form<'_>) -> Request {
-        let schema = match form {
-            Form { constrained: true, .. } => Some(prompt.schema.with_prose().bounded_json()),
-            Form { fault: Some(_), .. } => Some(prompt.schema.with_prose().json()),
-            _ => None,
-        };
-        Request {
-            tools: if form.tools { self.tools() } else { Vec::new() },
-            system: prompt::RULES.to_owned(),
-            shared: prompt.shared.clone(),
-            task: prompt.task(schema.as_ref(), form.fault),
-            exchanges: exchanges.to_vec(),
-            schema,
-        }
-    }
-
-    /// The same for every role, as a prompt cache starts with them.
-    fn tools(&self) -> Vec<ToolSpec> {
-        self.research.tools().into_iter().chain(self.has_specialists().then(tools::consult_spec)).collect()
-    }
-
-    /// Lets speakers open the pages that people named, or that an earlier run fetched.
-    pub fn admit_urls(&self, debate: &Debate) {
-        debate.questions.iter().for_each(|question| self.research.observe(question.answer.as_str()));
-        for evidence in debate.evidence().filter(|evidence| evidence.mark == Mark::Found) {
-            if let Source::Page { url } = &evidence.source {
-                self.research.observe(url);
-            }
-        }
-    }
+/// What the turns need to know of the session that they belong to.
+pub struct SessionFacts<'a> {
+    pub id: &'a str,
+    pub folder: &'a Path,
+    /// What the debate had spent before this session.
+    pub baseline: Spent,
+    /// What it has spent in all, according to its artifact.
+    pub recorded: Spent,
 }
 
 pub struct RunContext<'a> {
-    pub project: &'a Project,
-    pub frontend: &'a dyn Frontend,
-    pub session_id: String,
-    pub requests: RequestBuilder,
-    pub models: ModelChoice,
-    pub connected: BTreeMap<ModelSpec, ConnectedModel>,
-    pub journal: Journal,
-    pub budget: Budget,
-    pub redactor: Redactor,
-    /// A relayed reply, until the turn that waits for it takes it.
-    pub handed: RefCell<Option<RelayedReply>>,
-    pub warned: RefCell<HashSet<String>>,
+    project: &'a Project,
+    frontend: &'a dyn Frontend,
+    session_id: String,
+    requests: RequestBuilder,
+    models: ModelChoice,
+    connected: BTreeMap<ModelSpec, ConnectedModel>,
+    journal: Journal,
+    budget: Budget,
+    redactor: Redactor,
+    /// A reply that was handed in, until whatever waits for it takes it.
+    relayed: RefCell<Option<RelayedReply>>,
+    warned: RefCell<HashSet<String>>,
 }
 
-impl RunContext<'_> {
+impl<'a> RunContext<'a> {
+    /// Chooses the models, and sends nothing to any of them.
+    pub async fn new(
+        project: &'a Project,
+        frontend: &'a dyn Frontend,
+        session: SessionFacts<'_>,
+        requests: RequestBuilder,
+        relayed: Option<RelayedReply>,
+    ) -> Result<Self> {
+        let models = ModelChoice::choose(project).await?;
+        models.require_prices(project)?;
+        let journal = Journal::in_session(session.folder);
+        Ok(Self {
+            project,
+            frontend,
+            session_id: session.id.to_owned(),
+            requests,
+            models,
+            connected: BTreeMap::new(),
+            budget: Budget::open(&project.settings, journal.spending_file(), session.baseline, session.recorded),
+            journal,
+            redactor: Redactor::new(project),
+            relayed: RefCell::new(relayed),
+            warned: RefCell::default(),
+        })
+    }
+
+    pub fn project(&self) -> &'a Project {
+        self.project
+    }
+
+    pub fn frontend(&self) -> &'a dyn Frontend {
+        self.frontend
+    }
+
+    pub fn requests(&self) -> &RequestBuilder {
+        &self.requests
+    }
+
+    pub fn models(&self) -> &ModelChoice {
+        &self.models
+    }
+
+    pub fn redactor(&self) -> &Redactor {
+        &self.redactor
+    }
+
+    pub(super) fn journal(&self) -> &Journal {
+        &self.journal
+    }
+
+    pub(super) fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
     /// Connects the models of these roles, so that a wrong setting shows before any call is paid for.
     pub async fn connect(&mut self, roles: impl Iterator<Item = Role>, consented: bool) -> Result<()> {
         for role in roles {
             let spec = self.models.spec(role);
             if !self.connected.contains_key(spec) {
-                let voice = self.models.connect(spec, self.project, self.frontend, consented).await?;
-                self.connected.insert(spec.clone(), voice);
+                let model = self.models.connect(spec, self.project, self.frontend, consented).await?;
+                if let Some(caveat) = model.traits().caveat {
+                    self.warn(&caveat);
+                }
+                if model.is_relay() && self.budget.is_limited() {
+                    self.warn("Relayed turns are not counted towards --max-cost or --max-tokens.");
+                }
+                self.connected.insert(spec.clone(), model);
             }
         }
         Ok(())
     }
 
-    pub fn voice(&self, role: Role) -> Result<&ConnectedModel> {
+    pub fn model_for(&self, role: Role) -> Result<&ConnectedModel> {
         let missing = || Error::model(format!("no model is connected for the {role}"), "Run the same command again.");
         self.connected.get(self.models.spec(role)).ok_or_else(missing)
+    }
+
+    /// The debate's total with every call of this session in it.
+    pub fn total_spent(&self) -> Spent {
+        self.budget.total()
     }
 
     /// Shows a warning once in a run.
@@ -131,10 +134,61 @@ impl RunContext<'_> {
         }
     }
 
-    /// A failure costs only the chance to replay, so the run goes on.
-    pub fn remember(&self, turn: TurnId, key: &str, value: &impl serde::Serialize) {
-        if let Err(cause) = self.journal.put(turn, key, value) {
+    /// Takes the text that was handed in, if it is for `id`.
+    pub fn take_relayed(&self, id: &str) -> Option<String> {
+        self.relayed.borrow_mut().take_if(|relayed| relayed.id == id).map(|relayed| relayed.text)
+    }
+
+    /// The id of a reply that was handed in, and that nothing has taken.
+    pub fn unclaimed_reply(&self) -> Option<String> {
+        self.relayed.borrow().as_ref().map(|relayed| relayed.id.clone())
+    }
+
+    pub(super) fn pending_id(&self, turn: TurnId, step: usize) -> String {
+        relay::pending_id(&self.session_id, turn, step)
+    }
+
+    /// A failure costs only the chance to resume, so the run goes on.
+    pub(super) fn remember(&self, turn: TurnId, key: &str, entry: &Entry) {
+        if let Err(cause) = self.journal.put(turn, key, entry) {
             self.warn(&format!("The journal cannot be written ({cause}). After a crash, a call may be repeated."));
         }
+    }
+
+    /// Takes over what version 0.1.0 journaled of a turn. Its calls were paid for, and are in no total yet.
+    pub(super) fn adopt_old_entry(&self, turn: &Turn, key: &str) -> Option<Entry> {
+        let entry = match self.journal.get_old(turn)? {
+            OldEntry::Completed(completed) => {
+                self.budget.add(completed.tally.spent);
+                let entry = Entry::Completed(*completed);
+                self.remember(turn.id, key, &entry);
+                Some(entry)
+            }
+            OldEntry::Calls(calls) => {
+                let profile = self.models.profile(turn.kind.role());
+                calls.iter().for_each(|usage| self.budget.add(spent(&profile, usage)));
+                None
+            }
+        };
+        self.journal.remove_old(turn.id);
+        entry
+    }
+
+    /// For a turn that the artifact now has.
+    pub fn forget_turn(&self, turn: TurnId) {
+        self.journal.forget(turn);
+    }
+
+    pub fn clear_journal(&self) {
+        self.journal.clear();
+    }
+
+    /// Removes the prompt files that were handed out for this turn and its consultations.
+    pub fn remove_prompts_of(&self, turn: TurnId) {
+        relay::remove_prompts(&self.project.workspace, &self.pending_id(turn, 0));
+    }
+
+    pub fn remove_all_prompts(&self) {
+        relay::remove_prompts(&self.project.workspace, &self.session_id);
     }
 }

@@ -1,341 +1,239 @@
-//! One turn: calls and tool calls until a reply parses, then looking up its quotes.
+//! What has been said within one turn, and the ways in which that can be made shorter.
+//!
+//! A conversation is only appended to, because providers sign a model's reasoning together with everything before it.
+//! When something earlier has to change, it is [restarted](Conversation::restart): the model's messages are dropped,
+//! and what its tools returned opens a new conversation as plain notes.
 
-use std::cell::RefCell;
-use std::time::Duration;
-
-use futures::future::{LocalBoxFuture, join_all};
 use serde::{Deserialize, Serialize};
 
-use crate::engine::debate::Debate;
-use crate::engine::evidence::Source;
-use crate::engine::reply::{BadReply, CheckedReply, Reply};
-use crate::engine::role::Role;
-use crate::engine::run_log::{RunLog, Spent};
 use crate::engine::tool::ToolCall;
-use crate::engine::turn::Turn;
-use crate::error::{Error, Result};
-use crate::model::{Caller, Exchange, ModelError, Output, Request, Response, ToolRequest, Usage, estimate_tokens};
-use crate::run::event::{Event, Pending};
+use crate::model::{Exchange, Feedback, Message, Request};
 use crate::run::state::digest;
-use crate::run::turn::budget::{spent, worst_case};
-use crate::run::turn::context::{Form, RunContext};
-use crate::run::turn::models::ConnectedModel;
-use crate::run::turn::prose_filter::ProseFilter;
-use crate::run::turn::relay;
-use crate::run::turn::tools::Toolbox;
-use crate::text::line::printable;
+use crate::text::prose::fenced;
 
-/// How often a reply is asked for before the run stops.
-const ATTEMPTS: usize = 3;
-/// How often a speaker may ask for tools after hearing that its budget is spent.
-const CALLS_PAST_BUDGET: usize = 2;
+const REMOVED: &str = "[This result was removed to make room. Call the tool again if you still need it.]";
+const CUT: &str = "\n[The rest was cut to make room. Ask for a smaller range if you need it.]";
+/// Removing a result shorter than this would gain nothing.
+const SHORT_RESULT: usize = 200;
 
-pub enum TurnResult {
-    Finished(Box<CompletedTurn>),
-    Pending(Vec<Pending>),
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Conversation {
+    /// The oldest rounds of the debate that the prompt leaves out.
+    pub omitted_rounds: u32,
+    pub tool_calls: usize,
+    /// The model is offered no more tools in this turn.
+    pub tools_withdrawn: bool,
+    /// The model's last message, while its tool calls have no results yet.
+    pub unanswered: Option<Message>,
+    /// The last run ended on the request that comes next.
+    has_failed: bool,
+    /// Research from before a restart.
+    notes: Vec<Note>,
+    /// What was wrong with the last reply before a restart.
+    opening_fault: Option<String>,
+    last_fault: Option<String>,
+    exchanges: Vec<Exchange>,
+    /// The model that wrote the exchanges, and a digest of the prompt that it was given.
+    model: String,
+    opening: String,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct CompletedTurn {
-    pub spoken: CheckedReply,
-    pub tally: Tally,
+pub struct Note {
+    call: String,
+    result: String,
 }
 
-/// What a turn adds to the artifact's Run section.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Tally {
-    pub spent: Spent,
-    pub voices: Vec<(String, Role)>,
-    pub notes: Vec<String>,
-    pub caveats: Vec<String>,
-}
-
-impl Tally {
-    pub fn absorb(&mut self, other: Tally) {
-        self.spent = self.spent + other.spent;
-        self.voices.extend(other.voices);
-        self.notes.extend(other.notes);
-        self.caveats.extend(other.caveats);
-    }
-
-    pub fn record(&self, log: &mut RunLog, round: u32) {
-        log.spent = log.spent + self.spent;
-        self.voices.iter().for_each(|(model, role)| log.spoke(model, *role, round));
-        self.notes.iter().for_each(|note| log.note(note));
-        self.caveats.iter().for_each(|caveat| log.caveat(caveat));
+impl Note {
+    pub fn new(call: &ToolCall, result: &str) -> Self {
+        Self { call: format!("{} {}", call.name, call.arguments), result: result.to_owned() }
     }
 }
 
-/// A finished turn is filed by what it answered. The ledger is left out of that, so that an edit
-/// of the artifact, or another model, does not make it be paid for again.
-fn turn_key(context: &RunContext<'_>, debate: &Debate, turn: &Turn) -> String {
-    digest(&(&turn.id, turn.kind.journal_key(), context.requests.prompt(debate, turn, 0).shared), 32)
-}
-
-/// The most that a turn's first call could use. Nothing, if the journal has the turn.
-pub fn first_call(context: &RunContext<'_>, debate: &Debate, turn: &Turn) -> Result<Spent> {
-    let voice = context.voice(turn.kind.role())?;
-    if let Some(finished) = context.journal.get::<CompletedTurn>(turn.id, &turn_key(context, debate, turn)) {
-        return Ok(finished.tally.spent);
+impl Conversation {
+    pub fn exchanges(&self) -> &[Exchange] {
+        &self.exchanges
     }
-    let prompt = context.requests.prompt(debate, turn, voice.omitted_rounds.get());
-    Ok(worst_case(voice.model.profile(), &context.requests.request(&prompt, &[], form(voice, None))))
-}
 
-pub async fn speak(context: &RunContext<'_>, debate: &Debate, turn: &Turn) -> Result<TurnResult> {
-    let key = turn_key(context, debate, turn);
-    let mut finished = match context.journal.get::<CompletedTurn>(turn.id, &key) {
-        Some(finished) => {
-            context.budget.add(finished.tally.spent);
-            Box::new(finished)
+    /// What the prompt itself must say was wrong with an earlier reply.
+    pub fn opening_fault(&self) -> Option<&str> {
+        self.opening_fault.as_deref()
+    }
+
+    pub fn had_bad_reply(&self) -> bool {
+        self.last_fault.is_some()
+    }
+
+    /// The notes as a section of the prompt. Empty if there are none.
+    pub fn notes_section(&self) -> String {
+        if self.notes.is_empty() {
+            return String::new();
         }
-        None => {
-            let voice = context.voice(turn.kind.role())?;
-            let speaker = Conversation {
-                context,
-                debate,
-                turn,
-                voice,
-                tools: Toolbox::new(context, debate, turn),
-                prose: RefCell::default(),
-            };
-            match speaker.converse().await? {
-                TurnResult::Finished(finished) => finished,
-                pending => return Ok(pending),
-            }
-        }
-    };
-    if finished.spoken.checked.is_empty() {
-        // Looking up a page can take long, and the reply is paid for already.
-        context.remember(turn.id, &key, &finished);
-        let checks = finished.spoken.reply.citations().into_iter().map(async |citation| {
-            let evidence = context.requests.research.check(&citation).await;
-            (citation, evidence.tidied(&|text| context.redactor.clean(text)))
+        let notes = self.notes.iter().map(|note| match note.result.as_str() {
+            REMOVED => format!("{}: removed to make room\n\n", note.call),
+            result => format!("{}:\n\n{}\n\n", note.call, fenced(result)),
         });
-        finished.spoken.checked = join_all(checks).await;
-        // A file is as quickly looked at again.
-        if finished.spoken.checked.iter().any(|(_, evidence)| matches!(evidence.source, Source::Page { .. })) {
-            context.remember(turn.id, &key, &finished);
+        let ending = if self.tools_withdrawn { "You have no more tools. Give your reply now.\n\n" } else { "" };
+        format!("# Your tool calls so far in this turn\n\n{}{ending}", notes.collect::<String>())
+    }
+
+    pub fn add_results(&mut self, results: Vec<String>) {
+        self.has_failed = false;
+        if let Some(message) = self.unanswered.take() {
+            self.exchanges.push(Exchange { message, feedback: Feedback::Results(results) });
         }
     }
-    Ok(TurnResult::Finished(finished))
-}
 
-pub fn unusable(turn: &Turn, fault: &BadReply) -> Error {
-    let message = format!("the reply of {} could not be used: {fault}", turn.speaker.in_sentence());
-    Error::model(message, "Run the same command to ask again, or choose a more capable model with --model.")
-}
+    pub fn add_notes(&mut self, notes: Vec<Note>) {
+        self.notes.extend(notes);
+    }
 
-fn form<'a>(voice: &ConnectedModel, fault: Option<&'a str>) -> Form<'a> {
-    Form { tools: voice.has_tools.get() && !voice.is_relay, constrained: voice.model.traits().constrained, fault }
-}
+    pub fn add_bad_reply(&mut self, message: Message, fault: String, correction: String) {
+        self.exchanges.push(Exchange { message, feedback: Feedback::Correction(correction) });
+        self.last_fault = Some(fault);
+    }
 
-struct Conversation<'a> {
-    context: &'a RunContext<'a>,
-    debate: &'a Debate,
-    turn: &'a Turn,
-    voice: &'a ConnectedModel,
-    tools: Toolbox<'a>,
-    prose: RefCell<ProseFilter>,
-}
+    /// Takes the bad replies off the end, so that the next run asks afresh and keeps the research.
+    pub fn drop_bad_replies(&mut self) {
+        let is_bad = |exchange: &Exchange| matches!(exchange.feedback, Feedback::Correction(_));
+        while self.exchanges.pop_if(|exchange| is_bad(exchange)).is_some() {}
+        if !self.exchanges.iter().any(is_bad) {
+            self.last_fault = self.opening_fault.clone();
+        }
+    }
 
-impl Conversation<'_> {
-    async fn converse(&self) -> Result<TurnResult> {
-        let (requests, voice) = (&self.context.requests, self.voice);
-        let (mut exchanges, mut faults, mut past_budget) = (Vec::new(), Vec::<String>::new(), 0);
-        loop {
-            let omitted = voice.omitted_rounds.get().min(self.turn.round.saturating_sub(1));
-            let prompt = requests.prompt(self.debate, self.turn, omitted);
-            let plain = requests.request(&prompt, &exchanges, form(voice, None));
-            let key = digest(&(&self.turn.id, &voice.model.profile().label, &plain), 32);
-            let request =
-                faults.last().map_or(plain, |fault| requests.request(&prompt, &exchanges, form(voice, Some(fault))));
-            let pending_id = relay::pending_id(&self.context.session_id, self.turn.id, exchanges.len());
-            let output = match self.call(&request, &key, &pending_id).await? {
-                Ok(output) => output,
-                Err(ModelError::ToolsUnsupported) if !request.tools.is_empty() && exchanges.is_empty() => {
-                    voice.has_tools.set(false);
-                    continue;
-                }
-                Err(ModelError::Overflow { .. }) if omitted + 1 < self.turn.round => {
-                    voice.omitted_rounds.set(omitted + 1);
-                    continue;
-                }
-                Err(error) => return Err(self.failed(error)),
-            };
-            match output {
-                Output::Pending => return self.hand_out(pending_id, &request),
-                Output::Tools(asked) => {
-                    past_budget += usize::from(self.tools.is_spent());
-                    if past_budget > CALLS_PAST_BUDGET {
-                        let message =
-                            format!("{} kept calling tools and gave no reply", self.turn.speaker.in_sentence());
-                        self.context.journal.forget(self.turn.id);
-                        return Err(Error::model(
-                            message,
-                            "Run the same command to ask again, or choose another --model.",
-                        ));
-                    }
-                    exchanges.push(self.run_tools(asked, &key).await);
-                }
-                Output::Reply(text) => {
-                    match Reply::parse(&text, &self.turn.kind, &prompt.schema, &|text| {
-                        self.context.redactor.clean(text)
-                    }) {
-                        Ok(reply)
-                            if self.tools.pending.borrow().is_empty() && self.tools.failure.borrow().is_none() =>
-                        {
-                            return Ok(self.finish(reply, omitted));
-                        }
-                        Ok(_) => {}
-                        Err(fault) if voice.is_relay => return Err(refused(&pending_id, &fault.to_string())),
-                        Err(fault) if faults.len() + 1 == ATTEMPTS => return Err(unusable(self.turn, &fault)),
-                        Err(fault) => {
-                            self.retrying(&format!("the reply could not be used: {fault}"), Duration::ZERO);
-                            faults.push(fault.to_string());
-                        }
-                    }
-                }
-            }
-            if let Some(error) = self.tools.failure.take() {
-                return Err(error);
-            }
-            if !self.tools.pending.borrow().is_empty() {
-                return Ok(TurnResult::Pending(self.tools.pending.take()));
+    /// When two runs in a row end on the same request, the server may be failing on something in it, so it changes.
+    pub fn note_failed_run(&mut self) {
+        if std::mem::replace(&mut self.has_failed, true) {
+            self.restart();
+        }
+    }
+
+    /// Notes who is about to get `request`. Restarts, and returns false, if the exchanges cannot follow its opening.
+    pub fn continues_with(&mut self, model: &str, request: &Request) -> bool {
+        let opening = digest(&(&request.tools, &request.system, &request.shared, &request.task), 32);
+        let is_valid =
+            self.exchanges.is_empty() || (self.model == model && (self.opening == opening || !self.is_signed()));
+        self.model = model.to_owned();
+        self.opening = opening;
+        if !is_valid {
+            self.restart();
+        }
+        is_valid
+    }
+
+    pub fn restart(&mut self) {
+        for Exchange { message, feedback } in std::mem::take(&mut self.exchanges) {
+            if let Feedback::Results(results) = feedback {
+                self.notes.extend(message.calls.iter().zip(&results).map(|(call, result)| Note::new(call, result)));
             }
         }
+        self.opening_fault = self.last_fault.clone();
     }
 
-    /// The outer error ends the run. The inner one may be worked around.
-    async fn call(&self, request: &Request, key: &str, pending_id: &str) -> Result<Result<Output, ModelError>> {
-        let (context, profile) = (self.context, self.voice.model.profile());
-        let handed = || context.handed.borrow_mut().take_if(|handed| handed.id == pending_id);
-        let response = match context
-            .journal
-            .get::<Response>(self.turn.id, key)
-            .or_else(|| handed().map(|handed| relayed(handed.text)))
-        {
-            Some(response) => response,
-            None => {
-                let worst = worst_case(profile, request);
-                context.budget.reserve(worst)?;
-                self.prose.take();
-                let result = self.voice.model.call(request, self).await;
-                context.budget.release(worst);
-                match result {
-                    Ok(response) => response,
-                    Err(error) => return Ok(Err(error)),
-                }
+    pub fn withdraw_tools(&mut self) {
+        self.restart();
+        self.tools_withdrawn = true;
+    }
+
+    /// Halves the tool results, the oldest giving way first. Returns false if they have no more than `floor` bytes.
+    pub fn shorten_results(&mut self, floor: usize) -> bool {
+        let total: usize = self.results().map(|result| result.len()).filter(|&bytes| bytes > SHORT_RESULT).sum();
+        if total <= floor {
+            return false;
+        }
+        if self.is_signed() {
+            self.restart();
+        }
+        let mut room = total / 2;
+        for (age, result) in self.results().rev().filter(|result| result.len() > SHORT_RESULT).enumerate() {
+            if result.len() <= room {
+                room -= result.len();
+                continue;
             }
-        };
-        match &response.output {
-            Output::Pending => return Ok(Ok(response.output)),
-            Output::Tools(asked) => {
-                if let Some(why) =
-                    asked.calls.iter().filter(|_| self.voice.is_relay).find_map(|call| self.tools.refusal(call))
-                {
-                    return Err(refused(pending_id, why));
-                }
-                context.remember(self.turn.id, key, &response);
+            if age == 0 && room > SHORT_RESULT {
+                result.truncate(result.floor_char_boundary(room - CUT.len()));
+                result.push_str(CUT);
+            } else {
+                *result = REMOVED.into();
             }
-            // A reply is journaled only once it has parsed.
-            Output::Reply(_) => {}
+            room = 0;
         }
-        let used = spent(profile, &response.usage);
-        // A server that reports no usage must not slip past a limit.
-        let guess =
-            Usage { input: estimate_tokens(request), output: profile.max_output_tokens / 8, ..Usage::default() };
-        context.budget.add(if used.tokens() == 0 { spent(profile, &guess) } else { used });
-        self.tools.tally.borrow_mut().absorb(Tally { spent: used, ..Tally::default() });
-        Ok(Ok(response.output))
+        true
     }
 
-    async fn run_tools(&self, asked: ToolRequest, key: &str) -> Exchange {
-        let run = |(index, call): (usize, &ToolCall)| self.tools.run(call.clone(), Some(format!("{key}-{index}")));
-        let results = join_all(asked.calls.iter().enumerate().map(run).collect::<Vec<_>>()).await;
-        Exchange { asked, results }
+    /// The last resort: drops the model's own messages, and then its notes and tools. Returns false if none are left.
+    pub fn shorten_to_prompt(&mut self) -> bool {
+        if !self.exchanges.is_empty() {
+            self.restart();
+            return true;
+        }
+        let had_notes = !std::mem::take(&mut self.notes).is_empty();
+        self.tools_withdrawn |= had_notes;
+        had_notes
     }
 
-    fn hand_out(&self, id: String, request: &Request) -> Result<TurnResult> {
-        let project = self.context.project;
-        let prompt_file =
-            relay::write_prompt(&project.workspace, &id, request, self.tools.may_consult(), project.web().is_some())?;
-        Ok(TurnResult::Pending(vec![Pending {
-            id,
-            role: self.turn.kind.role(),
-            speaker: self.turn.speaker.to_string(),
-            prompt_file,
-        }]))
+    /// Oldest first.
+    pub fn results(&mut self) -> impl DoubleEndedIterator<Item = &mut String> {
+        let exchanged = self.exchanges.iter_mut().flat_map(|exchange| match &mut exchange.feedback {
+            Feedback::Results(results) => results.iter_mut(),
+            Feedback::Correction(_) => Default::default(),
+        });
+        self.notes.iter_mut().map(|note| &mut note.result).chain(exchanged)
     }
 
-    fn finish(&self, reply: Reply, omitted: u32) -> TurnResult {
-        let (label, role) = (&self.voice.model.profile().label, self.turn.kind.role());
-        let requests = &self.context.requests;
-        match (self.voice.is_relay, self.voice.has_tools.get()) {
-            (true, _) => {
-                self.tools.tally.borrow_mut().notes.push("Relayed speakers researched with their host's tools.".into())
-            }
-            (_, true) => requests.research.left_out().into_iter().for_each(|tool| self.tools.note(tool)),
-            (_, false) => self.tools.note(format!("{label} cannot call tools, so it argued from the brief alone.")),
-        }
-        if omitted > 0 && self.turn.view.shows_transcript() {
-            self.tools.note(format!("To fit the context of {label}, rounds up to {omitted} gave way to the ledger."));
-        }
-        if let Some(agent) = requests.agents.role_override(role) {
-            self.tools.note(format!("The {role} followed this workspace's own {}.", agent.path));
-        }
-        let mut tally = self.tools.tally.take();
-        tally.voices.push((self.context.redactor.clean(label), role));
-        tally.caveats.extend(self.voice.model.traits().caveat);
-        let spoken = CheckedReply {
-            reply,
-            checked: Vec::new(),
-            consultations: self.tools.take_consultations(),
-            seen: CheckedReply::seen(self.debate),
-        };
-        TurnResult::Finished(Box::new(CompletedTurn { spoken, tally }))
-    }
-
-    fn failed(&self, error: ModelError) -> Error {
-        let error = Error::from(error);
-        Error {
-            message: format!(
-                "{}, as {}: {}",
-                self.voice.model.profile().label,
-                self.turn.speaker.in_sentence(),
-                error.message
-            ),
-            ..error
-        }
+    fn is_signed(&self) -> bool {
+        self.exchanges.iter().any(|exchange| exchange.message.signed)
     }
 }
 
-fn relayed(text: String) -> Response {
-    Response { output: relay::output(text), usage: Usage::default() }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn refused(id: &str, why: &str) -> Error {
-    Error::input(
-        format!("the reply to {id} is refused: {why}"),
-        "The turn is still pending. Mend the reply and hand it in again.",
-    )
-}
+    fn after_reading(signed: bool, results: &[String]) -> Conversation {
+        let mut conversation = Conversation::default();
+        conversation.continues_with("first", &Request::default());
+        for result in results {
+            let call = ToolCall { id: "call".into(), name: "read".into(), arguments: serde_json::json!({}) };
+            conversation.unanswered = Some(Message { calls: vec![call], signed, ..Message::default() });
+            conversation.add_results(vec![result.clone()]);
+        }
+        conversation
+    }
 
-impl Caller for Conversation<'_> {
-    fn text(&self, piece: &str) {
-        let text = printable(&self.prose.borrow_mut().push(piece));
-        if !text.is_empty() {
-            self.context.frontend.event(Event::Text { turn: self.turn.id.to_string(), text });
+    #[test]
+    fn the_oldest_results_give_way_and_a_signed_message_never_follows_an_edit() {
+        let results = ["a", "b", "c", "d"].map(|letter| letter.repeat(1_000));
+        for signed in [false, true] {
+            let mut conversation = after_reading(signed, &results);
+            assert!(conversation.shorten_results(0));
+            let kept: Vec<String> = conversation.results().map(|result| result.clone()).collect();
+            assert_eq!(kept, [REMOVED, REMOVED, &results[2], &results[3]]);
+            assert_eq!(conversation.exchanges().is_empty(), signed);
         }
     }
 
-    fn retrying(&self, cause: &str, wait: Duration) {
-        self.prose.take();
-        let (turn, wait_ms) = (self.turn.id.to_string(), wait.as_millis() as u64);
-        self.context.frontend.event(Event::Retry { turn, cause: printable(cause), wait_ms });
+    #[test]
+    fn shortening_comes_to_an_end() {
+        let mut conversation = after_reading(false, &["é".repeat(8_000)]);
+        let steps = (0..100).take_while(|_| conversation.shorten_results(0) || conversation.shorten_to_prompt());
+        assert!((2..20).contains(&steps.count()));
+        assert!(conversation.notes_section().is_empty() && conversation.tools_withdrawn);
     }
 
-    fn run_tool(&self, call: ToolCall) -> LocalBoxFuture<'_, String> {
-        self.tools.run(call, None)
+    #[test]
+    fn another_model_or_a_changed_prompt_gets_the_research_as_notes() {
+        let changed = Request { task: "The ledger was edited.".into(), ..Request::default() };
+        for (signed, model, request, continues) in [
+            (true, "first", &Request::default(), true),
+            (true, "first", &changed, false),
+            (false, "first", &changed, true),
+            (false, "second", &Request::default(), false),
+        ] {
+            let mut conversation = after_reading(signed, &["maxmemory 64mb".into()]);
+            assert_eq!(conversation.continues_with(model, request), continues);
+            assert_eq!(conversation.notes_section().contains("maxmemory 64mb"), !continues);
+        }
     }
 }

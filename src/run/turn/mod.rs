@@ -1,11 +1,26 @@
 //! Taking one turn: model calls, tools, the journal and the spending limits.
+//!
+//! [`speak`] takes a turn of a debate, and [`ask_once`] asks a question outside any. Both run the loop in `tool_loop`.
 
-pub mod budget;
-pub mod context;
-pub mod conversation;
-pub mod journal;
-pub mod models;
-pub mod prose_filter;
-pub mod relay;
-pub mod single;
-pub mod tools;
+mod budget;
+mod completed;
+mod consult;
+mod context;
+mod conversation;
+mod journal;
+mod models;
+mod prose_filter;
+mod relay;
+mod requests;
+mod single;
+mod speaker;
+mod tool_loop;
+
+pub use budget::spent;
+pub use completed::{CompletedTurn, TurnResult, unusable};
+pub use context::{RunContext, SessionFacts};
+pub use models::ModelChoice;
+pub use relay::RelayedReply;
+pub use requests::RequestBuilder;
+pub use single::ask_once;
+pub use speaker::speak;

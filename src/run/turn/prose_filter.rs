@@ -1,12 +1,17 @@
-//! Picks the prose out of a reply as it streams in, leaving the record unseen.
+//! Picks the prose out of a reply as it streams in, leaving the record and any thinking unseen.
+
+use crate::engine::reply::without_thinking;
 
 const FENCE: &str = "```json";
+/// A reply that opens with `<` is held back until this many bytes show whether that begins a tag for thinking.
+const LONGEST_TAG: usize = 12;
 
 #[derive(Default)]
 pub struct ProseFilter {
     /// What has arrived and cannot be judged yet.
     held: String,
     place: Place,
+    is_thinking: bool,
 }
 
 #[derive(Default, Clone, Copy, PartialEq)]
@@ -29,8 +34,14 @@ impl ProseFilter {
         self.held.push_str(piece);
         if self.place == Place::Start {
             self.held = self.held.trim_start().to_owned();
+            // Only the end of a tag can end the thinking, so other pieces need no search.
+            let may_be_thinking = self.held.starts_with('<') && (self.is_thinking || self.held.len() >= LONGEST_TAG);
+            if may_be_thinking && (!self.is_thinking || piece.contains('>')) {
+                self.skip_thinking();
+            }
             self.place = match self.held.chars().next() {
                 None => Place::Start,
+                Some('<') if self.is_thinking || self.held.len() < LONGEST_TAG => Place::Start,
                 Some('{') => Place::Object,
                 Some(_) => Place::Prose,
             };
@@ -45,9 +56,24 @@ impl ProseFilter {
         }
     }
 
+    fn skip_thinking(&mut self) {
+        // A mark at the end tells thinking that has just closed from thinking that is still open.
+        let marked = format!("{}.", self.held);
+        match without_thinking(&marked).strip_suffix('.') {
+            Some(answer) => {
+                self.held = answer.to_owned();
+                self.is_thinking = false;
+            }
+            None => self.is_thinking = true,
+        }
+    }
+
     fn find_prose_field(&mut self) {
         match self.held.splitn(4, '"').collect::<Vec<_>>()[..] {
-            [_, "prose", _, rest] => (self.held, self.place) = (rest.to_owned(), Place::JsonString),
+            [_, "prose", _, rest] => {
+                self.held = rest.to_owned();
+                self.place = Place::JsonString;
+            }
             [_, _, _, _] => self.place = Place::Record,
             _ => {}
         }
@@ -69,7 +95,8 @@ impl ProseFilter {
     }
 
     fn take_string(&mut self) -> String {
-        let (bytes, mut end) = (self.held.as_bytes(), 0);
+        let bytes = self.held.as_bytes();
+        let mut end = 0;
         while let Some(byte) = bytes.get(end) {
             let width = match (byte, bytes.get(end + 1), bytes.get(end + 2..end + 4)) {
                 (b'"', ..) => {
@@ -98,6 +125,7 @@ mod tests {
     #[test]
     fn the_record_is_hidden_wherever_the_stream_is_cut() {
         let replies = [
+            "<think>Is `x` > 1?</think>\nUse `x`,\n\"é\" 😀\n```json\n{}\n```",
             "\nUse `x`,\n\"é\" 😀\n\n```json\n{\"concerns\": []}\n```",
             r#"{ "prose": "Use `x`,\n\"\u00e9\" \ud83d\ude00", "record": {"title": "hidden"}}"#,
         ];

@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
+use super::consult;
 use crate::engine::reply;
 use crate::engine::tool::ToolCall;
 use crate::engine::turn_id::TurnId;
-use crate::error::Result;
-use crate::model::{Output, Request, ToolRequest};
-use crate::run::turn::tools::CONSULT;
+use crate::error::{Error, Result};
+use crate::model::{Message, Request};
+use crate::project::Project;
 use crate::workspace::Workspace;
 
 const PREFACE: &str = include_str!("../../../templates/prompts/relay.md");
@@ -30,34 +29,29 @@ pub fn pending_id(session: &str, turn: TurnId, step: usize) -> String {
     if step == 0 { format!("{session}-{turn}") } else { format!("{session}-{turn}-step-{}", step + 1) }
 }
 
-pub fn write_prompt(
-    workspace: &Workspace,
-    id: &str,
-    request: &Request,
-    may_consult: bool,
-    web: bool,
-) -> Result<PathBuf> {
+/// Writes the whole request as one file for the host's subagent, and returns its path.
+pub fn write_prompt(project: &Project, id: &str, request: &Request, may_consult: bool) -> Result<PathBuf> {
+    let workspace = &project.workspace;
     let ignore = folder(workspace).join(".gitignore");
     if !workspace.roots.read(&ignore).is_ok_and(|file| file.text == "*\n") {
         workspace.roots.write(&ignore, b"*\n")?;
     }
     let folders: String = workspace.roots.dirs().iter().map(|dir| format!("- {}\n", dir.display())).collect();
-    let web = if web { "" } else { "Do not use the web.\n" };
-    let consulted = request
-        .exchanges
-        .iter()
-        .flat_map(|exchange| &exchange.results)
-        .map(|result| format!("# Your consultation\n\n{result}\n"));
-    let parts = [format!("{PREFACE}\n{folders}\n{web}"), request.system.clone()]
-        .into_iter()
-        .chain(request.shared.iter().cloned());
-    let parts = parts.chain(may_consult.then(|| CONSULTING.to_owned())).chain(consulted).chain([request.task.clone()]);
+    let web = if project.web().is_some() { "" } else { "Do not use the web.\n" };
+    let mut parts = vec![format!("{PREFACE}\n{folders}\n{web}"), request.system.clone()];
+    parts.extend(request.shared.iter().cloned());
+    if may_consult {
+        parts.push(CONSULTING.to_owned());
+    }
+    let findings = request.exchanges.iter().flat_map(|exchange| exchange.feedback.texts());
+    parts.extend(findings.map(|result| format!("# Your consultation\n\n{result}\n")));
+    parts.push(request.task.clone());
     let path = folder(workspace).join(format!("{id}.md"));
-    workspace.roots.write(&path, parts.collect::<Vec<_>>().join("\n").as_bytes())?;
+    workspace.roots.write(&path, parts.join("\n").as_bytes())?;
     Ok(path)
 }
 
-/// Takes away the prompt files whose names start with `prefix`, and the folder with the last of them.
+/// Removes the prompt files whose names start with `prefix`, and the folder with the last of them.
 pub fn remove_prompts(workspace: &Workspace, prefix: &str) {
     let Ok(folder) = workspace.roots.resolve(&folder(workspace)) else { return };
     let names =
@@ -71,14 +65,18 @@ pub fn remove_prompts(workspace: &Workspace, prefix: &str) {
 }
 
 /// A relayed speaker has none of our tools, so it consults by a record of its own.
-pub fn output(text: String) -> Output {
-    let asked =
-        reply::split(&text).ok().and_then(|(_, record)| record.get(CONSULT).filter(|asked| asked.is_object()).cloned());
-    let call = |arguments: Value| ToolCall { id: CONSULT.into(), name: CONSULT.into(), arguments };
-    match asked {
-        Some(arguments) => {
-            Output::Tools(ToolRequest { text: String::new(), calls: vec![call(arguments)], state: None })
-        }
-        None => Output::Reply(text),
-    }
+pub fn message(text: String) -> Message {
+    let record = reply::split(&text).map(|(_, record)| record).unwrap_or_default();
+    let Some(arguments) = record.get(consult::NAME).filter(|asked| asked.is_object()).cloned() else {
+        return Message { text, ..Message::default() };
+    };
+    let call = ToolCall { id: consult::NAME.into(), name: consult::NAME.into(), arguments };
+    Message { calls: vec![call], ..Message::default() }
+}
+
+pub fn refused(id: &str, why: &str) -> Error {
+    Error::input(
+        format!("the reply to {id} is refused: {why}"),
+        "The turn is still pending. Fix the reply and hand it in again.",
+    )
 }

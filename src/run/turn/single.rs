@@ -1,56 +1,61 @@
 //! One question to a model, with the research tools, outside any debate.
 
-use std::time::Duration;
+use futures::future::LocalBoxFuture;
 
-use futures::future::{LocalBoxFuture, join_all};
-
+use super::budget::{Budget, Meter};
+use super::conversation::Conversation;
+use super::models::ConnectedModel;
+use super::tool_loop::{self, Failure, Task};
 use crate::engine::tool::ToolCall;
 use crate::error::{Error, Result};
-use crate::model::{Caller, Exchange, Model, ModelError, Output, Request};
+use crate::model::{Message, Request};
 use crate::research::Research;
-use crate::run::turn::tools::CALLS_PER_TURN;
 
 pub struct Answered {
     pub text: String,
     pub tokens: u64,
-    /// False if tools were offered and the model could not take them.
-    pub had_tools: bool,
 }
 
-pub async fn ask_once(model: &Model, research: &Research, mut request: Request) -> Result<Answered> {
-    let mut tokens = 0;
-    if !model.traits().tools {
-        request.tools.clear();
-    }
-    for _ in 0..CALLS_PER_TURN {
-        let response = match model.call(&request, &Quiet(research)).await {
-            Err(ModelError::ToolsUnsupported) if !request.tools.is_empty() => {
-                request.tools.clear();
-                continue;
-            }
-            response => response?,
-        };
-        tokens += response.usage.input + response.usage.output;
-        match response.output {
-            Output::Reply(text) => return Ok(Answered { text, tokens, had_tools: !request.tools.is_empty() }),
-            Output::Tools(asked) => {
-                let results = join_all(asked.calls.iter().map(|call| research.run(call))).await;
-                request.exchanges.push(Exchange { asked, results });
-            }
-            Output::Pending => break,
+/// Takes the first reply as it is. No spending limit applies.
+pub async fn ask_once(model: &ConnectedModel, research: &Research, request: Request) -> Result<Answered> {
+    let budget = Budget::default();
+    let meter = Meter::new(&budget, model.profile());
+    match tool_loop::run(&Question { research, request }, model, &meter, &mut Conversation::default()).await {
+        Ok(text) => Ok(Answered { text, tokens: meter.spent().tokens() }),
+        Err(Failure::Model(error)) => Err(error.into()),
+        Err(Failure::BadReply(_) | Failure::KeptCallingTools | Failure::Stopped(())) => {
+            Err(Error::model("the model gave no reply", "Choose another with --model."))
         }
     }
-    Err(Error::model("the model gave no reply", "Choose another with --model."))
 }
 
-struct Quiet<'a>(&'a Research);
+struct Question<'a> {
+    research: &'a Research,
+    request: Request,
+}
 
-impl Caller for Quiet<'_> {
-    fn text(&self, _: &str) {}
+impl Task for Question<'_> {
+    type Reply = String;
+    type Stop = ();
 
-    fn retrying(&self, _: &str, _: Duration) {}
+    fn request(&self, conversation: &Conversation) -> Request {
+        let task = format!("{}{}", conversation.notes_section(), self.request.task);
+        Request { task, exchanges: conversation.exchanges().to_vec(), ..self.request.clone() }
+    }
 
-    fn run_tool(&self, call: ToolCall) -> LocalBoxFuture<'_, String> {
-        Box::pin(async move { self.0.run(&call).await })
+    fn read_reply(&self, text: &str) -> Result<String, String> {
+        Ok(text.to_owned())
+    }
+
+    fn correction(&self, fault: &str) -> String {
+        fault.to_owned()
+    }
+
+    fn run_tool(&self, call: ToolCall) -> LocalBoxFuture<'_, Result<String, ()>> {
+        Box::pin(async move { Ok(self.research.run(&call).await) })
+    }
+
+    fn relay(&self, _: &Request) -> Result<Message, ()> {
+        Err(())
     }
 }

@@ -6,12 +6,14 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use toml::Value;
 
+use super::{Effort, Headers};
 use crate::engine::plan::{FailOn, Format, Rounds};
 use crate::engine::role::Role;
 use crate::error::{Error, Result};
 
-/// Each is a key in a file and, but for `role_models`, a `DEBATE_*` variable.
-pub const KEYS: [&str; 13] = [
+/// The keys whose value is a table. Every other key is also a `DEBATE_*` variable.
+pub const TABLE_KEYS: [&str; 3] = ["role_models", "role_efforts", "headers"];
+pub const KEYS: &[&str] = &[
     "rounds",
     "format",
     "specialists",
@@ -20,7 +22,10 @@ pub const KEYS: [&str; 13] = [
     "max_tokens",
     "model",
     "role_models",
+    "effort",
+    "role_efforts",
     "base_url",
+    "headers",
     "web",
     "allow_hosts",
     "searxng_url",
@@ -39,7 +44,10 @@ pub struct Layer {
     pub max_tokens: Option<u64>,
     pub model: Option<String>,
     pub role_models: BTreeMap<Role, String>,
+    pub effort: Option<Effort>,
+    pub role_efforts: BTreeMap<Role, Effort>,
     pub base_url: Option<String>,
+    pub headers: Option<Headers>,
     pub web: Option<bool>,
     pub allow_hosts: Option<Vec<String>>,
     pub searxng_url: Option<String>,
@@ -56,6 +64,14 @@ impl Layer {
             .split(',')
             .try_for_each(|one| self.add_one_model(one))
             .map_err(|hint| Error::input(format!("{choice:?} does not name a model"), hint))
+    }
+
+    /// Takes `[ROLE=]LEVEL`, or several with commas between.
+    pub fn add_effort(&mut self, choice: &str) -> Result<()> {
+        choice
+            .split(',')
+            .try_for_each(|one| self.add_one_effort(one))
+            .map_err(|hint| Error::input(format!("{choice:?} is not an effort"), hint))
     }
 
     /// Variables come as strings, so every value may be one.
@@ -83,6 +99,13 @@ impl Layer {
                     self.add_one_model(&format!("{role}={}", text(model)?))?;
                 }
             }
+            "effort" => list(value)?.iter().try_for_each(|choice| self.add_one_effort(choice))?,
+            "role_efforts" => {
+                for (role, level) in value.as_table().ok_or("Write a table, such as { skeptic = \"high\" }.")? {
+                    self.add_one_effort(&format!("{role}={}", text(level)?))?;
+                }
+            }
+            "headers" => self.headers = Some(Headers::parse(value)?),
             "base_url" => self.base_url = Some(web_address(value)?),
             "web" => self.web = Some(switch(value)?),
             "allow_hosts" => self.allow_hosts = Some(list(value)?),
@@ -94,20 +117,39 @@ impl Layer {
     }
 
     fn add_one_model(&mut self, choice: &str) -> Parsed<()> {
-        let (role, model) = match choice.split_once('=').filter(|(role, _)| !role.contains(':')) {
-            Some((role, model)) => (Some(role.trim()), model.trim()),
-            None => (None, choice.trim()),
-        };
+        let (role, model) = split_role(choice)?;
         if model.is_empty() || model.starts_with(':') {
             return Err("Write [ROLE=]PROVIDER[:NAME], such as anthropic or skeptic=openai.".into());
         }
-        match role.map(Role::named) {
-            None => self.model = Some(model.into()),
-            Some(Some(role)) => drop(self.role_models.insert(role, model.into())),
-            Some(None) => return Err(format!("The roles are {}.", Role::ALL.map(Role::name).join(", "))),
+        if let Some(role) = role {
+            self.role_models.insert(role, model.into());
+        } else {
+            self.model = Some(model.into());
         }
         Ok(())
     }
+
+    fn add_one_effort(&mut self, choice: &str) -> Parsed<()> {
+        let (role, level) = split_role(choice)?;
+        let effort = Effort::CHOICES.into_iter().find(|effort| effort.name().eq_ignore_ascii_case(level));
+        let effort = effort.ok_or("Use low, medium or high, or name a role as in skeptic=high.")?;
+        if let Some(role) = role {
+            self.role_efforts.insert(role, effort);
+        } else {
+            self.effort = Some(effort);
+        }
+        Ok(())
+    }
+}
+
+/// Splits `[ROLE=]VALUE`. An `=` after a colon is part of a model's name.
+fn split_role(choice: &str) -> Parsed<(Option<Role>, &str)> {
+    let Some((role, value)) = choice.split_once('=').filter(|(role, _)| !role.contains(':')) else {
+        return Ok((None, choice.trim()));
+    };
+    let role =
+        Role::named(role.trim()).ok_or_else(|| format!("The roles are {}.", Role::ALL.map(Role::name).join(", ")))?;
+    Ok((Some(role), value.trim()))
 }
 
 pub(super) const COST_RULE: &str = "Give an amount of US dollars, 0 or more, such as 2.50.";

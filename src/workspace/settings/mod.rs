@@ -1,6 +1,8 @@
 //! Settings from flags, `DEBATE_*` variables, the workspace's `debate.toml` and the user's config, in that order.
 
 mod dirs;
+mod effort;
+mod headers;
 mod layer;
 #[cfg(test)]
 mod tests;
@@ -12,8 +14,10 @@ use std::path::Path;
 use toml::{Spanned, Value};
 
 pub use self::dirs::UserDirs;
+pub use self::effort::Effort;
+pub use self::headers::Headers;
 pub use self::layer::Layer;
-use self::layer::{KEYS, name_of};
+use self::layer::{KEYS, TABLE_KEYS, name_of};
 use super::Workspace;
 use super::roots::{self, Refusal};
 use super::text::{Decoded, without_paste_marks};
@@ -24,7 +28,8 @@ use crate::text::line_of;
 
 const WORKSPACE_FILE: &str = "debate.toml";
 /// A workspace may come from a stranger, so it has no say in where data goes.
-const WORKSPACE_KEYS: [&str; 6] = ["rounds", "format", "specialists", "fail_on", "max_cost", "max_tokens"];
+const WORKSPACE_KEYS: &[&str] =
+    &["rounds", "format", "specialists", "fail_on", "max_cost", "max_tokens", "effort", "role_efforts"];
 
 /// A setting's key, its value, and where that was set.
 pub type Origin = (&'static str, String, String);
@@ -49,7 +54,7 @@ impl Settings {
         Settings::load_with(flags, workspace, dirs, |name| std::env::var_os(name))
     }
 
-    /// The settings that are set. Addresses are shown without credentials.
+    /// The settings that are set. Addresses are shown without credentials, and headers without values.
     pub fn origins(&self) -> Vec<Origin> {
         self.origins.clone()
     }
@@ -64,12 +69,12 @@ impl Settings {
             return Err(Error::input("--max-cost is not an amount", layer::COST_RULE));
         }
         let user_file = dirs.shown(&dirs.config_file);
-        let mut user = from_file(roots::read_own(&dirs.config_file), &user_file, &KEYS)?;
+        let mut user = from_file(roots::read_own(&dirs.config_file), &user_file, KEYS)?;
         user.prices = user.prices.map(|path| match path.strip_prefix("~") {
             Ok(rest) => dirs.home.join(rest),
             Err(_) => dirs.config_file.parent().unwrap_or(&dirs.home).join(path),
         });
-        let mut shared = from_file(workspace.roots.read(Path::new(WORKSPACE_FILE)), WORKSPACE_FILE, &WORKSPACE_KEYS)?;
+        let mut shared = from_file(workspace.roots.read(Path::new(WORKSPACE_FILE)), WORKSPACE_FILE, WORKSPACE_KEYS)?;
         shared.max_cost = shared.max_cost.filter(|&cost| user.max_cost.is_none_or(|own| cost < own));
         shared.max_tokens = shared.max_tokens.filter(|&count| user.max_tokens.is_none_or(|own| count < own));
 
@@ -108,6 +113,7 @@ struct Merge {
 impl Merge {
     fn finish(mut self) -> Settings {
         let names = |names: &Vec<String>| if names.is_empty() { "none".into() } else { names.join(", ") };
+        let level = |effort: &Effort| effort.name().to_owned();
         let in_force = Layer {
             rounds: self.pick("rounds", |layer| layer.rounds, Rounds::to_string),
             format: self.pick("format", |layer| layer.format, name_of),
@@ -116,8 +122,21 @@ impl Merge {
             max_cost: self.pick("max_cost", |layer| layer.max_cost, f64::to_string),
             max_tokens: self.pick("max_tokens", |layer| layer.max_tokens, u64::to_string),
             model: self.pick("model", |layer| layer.model.clone(), String::clone),
-            role_models: self.role_models(),
+            role_models: self.by_role(
+                "role_models",
+                "model",
+                |layer| (layer.model.is_some(), &layer.role_models),
+                String::clone,
+            ),
+            effort: self.pick("effort", |layer| layer.effort, level),
+            role_efforts: self.by_role(
+                "role_efforts",
+                "effort",
+                |layer| (layer.effort.is_some(), &layer.role_efforts),
+                level,
+            ),
             base_url: self.pick("base_url", |layer| layer.base_url.clone(), |url| without_credentials(url)),
+            headers: self.pick("headers", |layer| layer.headers.clone(), |headers| names(&headers.names())),
             web: self.pick("web", |layer| layer.web, bool::to_string),
             allow_hosts: self.pick("allow_hosts", |layer| layer.allow_hosts.clone(), names),
             searxng_url: self.pick("searxng_url", |layer| layer.searxng_url.clone(), |url| without_credentials(url)),
@@ -137,21 +156,29 @@ impl Merge {
         Some(value)
     }
 
-    /// A model for all roles overrides weaker layers' role models too: `--model ollama` must keep everything local.
-    fn role_models(&mut self) -> BTreeMap<Role, String> {
-        let mut models = BTreeMap::new();
+    /// Merges a table by role. `get` gives a layer's table, and whether the layer also has a value for all roles.
+    /// Such a value overrides weaker layers' tables: `--model ollama` must keep everything local.
+    fn by_role<T: Clone>(
+        &mut self,
+        key: &'static str,
+        variable_key: &str,
+        get: impl Fn(&Layer) -> (bool, &BTreeMap<Role, T>),
+        show: impl Fn(&T) -> String,
+    ) -> BTreeMap<Role, T> {
+        let mut merged = BTreeMap::new();
         for (layer, source) in &self.layers {
-            for (role, model) in &layer.role_models {
-                models.entry(*role).or_insert_with(|| {
-                    self.origins.push(("role_models", format!("{role}={model}"), source.describe("model")));
-                    model.clone()
-                });
+            let (covers_all_roles, table) = get(layer);
+            for (role, value) in table {
+                if !merged.contains_key(role) {
+                    self.origins.push((key, format!("{role}={}", show(value)), source.describe(variable_key)));
+                    merged.insert(*role, value.clone());
+                }
             }
-            if layer.model.is_some() {
+            if covers_all_roles {
                 break;
             }
         }
-        models
+        merged
     }
 }
 
@@ -161,7 +188,7 @@ fn variable_name(key: &str) -> String {
 
 fn from_variables(variable: impl Fn(&str) -> Option<OsString>) -> Result<Layer> {
     let mut layer = Layer::default();
-    for key in KEYS.into_iter().filter(|&key| key != "role_models") {
+    for key in KEYS.iter().filter(|key| !TABLE_KEYS.contains(key)) {
         let name = variable_name(key);
         if let Some(value) = variable(&name).filter(|value| !value.is_empty()) {
             let value = Value::String(value.to_string_lossy().into_owned());
@@ -181,7 +208,7 @@ fn from_file(file: Result<Decoded, Refusal>, name: &str, allowed: &[&str]) -> Re
     let at = |offset: usize, problem: &str| format!("{name}:{}: {problem}", line_of(&text, offset));
     let table: BTreeMap<Spanned<String>, Value> = toml::from_str(&text).map_err(|cause| {
         let message = at(cause.span().map_or(0, |span| span.start), cause.message());
-        Error::input(message, "Mend that line. The file is TOML, with lines such as: format = \"versus\"")
+        Error::input(message, "Fix that line. The file is TOML, with lines such as: format = \"versus\"")
     })?;
     let mut entries: Vec<_> = table.into_iter().collect();
     entries.sort_by_key(|(key, _)| key.span().start);

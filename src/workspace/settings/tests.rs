@@ -37,7 +37,7 @@ fn a_workspace_can_only_lower_limits() {
     let settings =
         load(Layer::default(), &[], "max_cost = 9\nmax_tokens = 10", "max_cost = 1.5\nmax_tokens = 20").unwrap();
     assert_eq!((settings.max_cost, settings.max_tokens), (Some(1.5), Some(10)));
-    for key in KEYS.into_iter().filter(|key| !WORKSPACE_KEYS.contains(key)) {
+    for key in KEYS.iter().filter(|key| !WORKSPACE_KEYS.contains(key)) {
         let error = load(Layer::default(), &[], &format!("\n{key} = 'x'"), "").unwrap_err();
         assert_eq!(error.message, format!("debate.toml:2: a workspace cannot set {key}"));
     }
@@ -56,6 +56,10 @@ fn mistakes_are_named_with_file_and_line() {
         "base_url = 'x'",
         "[debate]",
         "role_models.critic = 'x'",
+        "effort = 'max'",
+        "headers = 'x: y'",
+        "headers.'two words' = 'x'",
+        "headers.openai.x-team = \"a\\nb\"",
     ];
     for mistake in mistakes {
         assert!(message(mistake).starts_with("~/config.toml:2: "), "{mistake}");
@@ -80,6 +84,29 @@ fn a_model_for_all_roles_overrides_weaker_role_models() {
     assert!(flags.add_model("skeptic=").is_err());
     let expected = ["model: ollama:a=b:8b (command line)", "role_models: verifier=local (command line)"];
     assert_eq!(origins(load(flags, &[], "", own)), expected);
+}
+
+#[test]
+fn effort_is_set_for_all_roles_or_for_one() {
+    let own = "effort = 'low'\n[role_efforts]\nskeptic = 'High'";
+    let settings = load(Layer::default(), &[("DEBATE_EFFORT", "judge=medium")], "", own);
+    let expected = [
+        "effort: low (~/config.toml)",
+        "role_efforts: judge=medium (DEBATE_EFFORT)",
+        "role_efforts: skeptic=high (~/config.toml)",
+    ];
+    assert_eq!(origins(settings), expected);
+    assert_eq!(origins(load(Layer::default(), &[], "effort = 'medium'", own)), ["effort: medium (debate.toml)"]);
+}
+
+#[test]
+fn headers_go_to_their_provider_and_their_values_are_never_shown() {
+    let own = "[headers]\nx-team = 'search'\n[headers.openai]\nX-Gateway-Key = 'secret-value'";
+    let settings = load(Layer::default(), &[], "", own).unwrap();
+    let headers = settings.headers.clone().unwrap();
+    assert_eq!((headers.for_provider("openai").len(), headers.for_provider("gemini").len()), (2, 1));
+    assert!(!format!("{settings:?}").contains("secret-value"));
+    assert_eq!(origins(Ok(settings)), ["headers: x-team, x-gateway-key for openai (~/config.toml)"]);
 }
 
 #[test]

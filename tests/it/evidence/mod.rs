@@ -141,7 +141,7 @@ fn a_turn_has_a_tool_budget() {
     });
     let sandbox = Sandbox::new().with(&speakers);
     sandbox.run(&["1"]).exits(0);
-    assert_has(&sandbox.artifact(), "Skeptic ran out of its 30 tool calls in round 1.");
+    assert_has(&sandbox.artifact(), "Skeptic ran out of its 100 tool calls in round 1.");
 }
 
 #[test]

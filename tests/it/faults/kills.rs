@@ -152,6 +152,13 @@ fn assert_no_finished_call_repeated(lives: &[Life]) {
     }
 }
 
+/// The artifacts without the lines that count spending, since a call that is killed counts too.
+fn without_spending(sandbox: &Sandbox) -> Vec<(Vec<String>, String)> {
+    let is_kept = |line: &&str| !["**Tokens**", "**Cost**", "\"spent\""].iter().any(|mark| line.contains(mark));
+    let kept = |text: String| text.lines().filter(is_kept).map(String::from).collect();
+    artifacts(sandbox).into_iter().map(|(text, path)| (kept(text), path)).collect()
+}
+
 /// However often it is killed, `args` ends with the very files that it gives undisturbed.
 fn survives_kills(seed: u64, earlier: Option<&[&str]>, args: &[&str]) {
     let start = Sandbox::new().with(&Speakers::start(busy)).env("TZ", &zone_with_midnight_in(DAY / 2));
@@ -162,7 +169,7 @@ fn survives_kills(seed: u64, earlier: Option<&[&str]>, args: &[&str]) {
     while kills < KILLS {
         let sandbox = start.fresh_clone();
         kills += run_through_kills(&sandbox, args, &mut rng);
-        assert_eq!(artifacts(&sandbox), artifacts(&undisturbed));
+        assert_eq!(without_spending(&sandbox), without_spending(&undisturbed));
         let files = std::fs::read_dir(sandbox.root.join("threads/queue/artifacts")).unwrap();
         assert_eq!(files.count(), sandbox.artifacts().len(), "a draft was left behind");
     }

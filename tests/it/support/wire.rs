@@ -40,66 +40,92 @@ pub fn halves(text: &str) -> [&str; 2] {
 }
 
 pub fn anthropic(say: &Say) -> Vec<Value> {
+    anthropic_blocks(&match say {
+        Say::Text(text) => vec![json!({ "type": "text", "text": text })],
+        Say::Call { id, name, arguments } => vec![
+            json!({ "type": "thinking", "thinking": "I should look.", "signature": SIGNATURE }),
+            json!({ "type": "tool_use", "id": id, "name": name, "input": arguments }),
+        ],
+    })
+}
+
+/// Streams a message that has these content blocks.
+pub fn anthropic_blocks(blocks: &[Value]) -> Vec<Value> {
     let usage = json!({ "input_tokens": 60, "cache_read_input_tokens": 40, "output_tokens": 1 });
     let message = json!({
         "id": format!("msg_{}", fastrand::u64(..)), "type": "message", "role": "assistant", "model": "mock",
         "content": [], "stop_reason": null, "usage": usage,
     });
-    let (blocks, stop) = match say {
-        Say::Text(text) => {
-            let deltas = halves(text).map(|text| json!({ "type": "text_delta", "text": text }));
-            (vec![(json!({ "type": "text", "text": "" }), deltas)], "end_turn")
-        }
-        Say::Call { id, name, arguments } => {
-            let thinking = [
-                json!({ "type": "thinking_delta", "thinking": "I should look." }),
-                json!({ "type": "signature_delta", "signature": SIGNATURE }),
-            ];
-            let input =
-                halves(&arguments.to_string()).map(|part| json!({ "type": "input_json_delta", "partial_json": part }));
-            let blocks = vec![
-                (json!({ "type": "thinking", "thinking": "", "signature": "" }), thinking),
-                (json!({ "type": "tool_use", "id": id, "name": name, "input": {} }), input),
-            ];
-            (blocks, "tool_use")
-        }
-    };
     let mut events = vec![json!({ "type": "message_start", "message": message })];
-    for (index, (block, deltas)) in blocks.into_iter().enumerate() {
-        events.push(json!({ "type": "content_block_start", "index": index, "content_block": block }));
-        events.extend(deltas.map(|delta| json!({ "type": "content_block_delta", "index": index, "delta": delta })));
+    for (index, block) in blocks.iter().enumerate() {
+        let mut start = block.clone();
+        let mut deltas = Vec::new();
+        for field in ["text", "thinking"] {
+            if let Some(text) = block[field].as_str() {
+                start[field] = "".into();
+                deltas.extend(halves(text).map(|half| json!({ "type": format!("{field}_delta"), field: half })));
+            }
+        }
+        if let Some(signature) = block.get("signature") {
+            start["signature"] = "".into();
+            deltas.push(json!({ "type": "signature_delta", "signature": signature }));
+        }
+        if let Some(input) = block.get("input") {
+            start["input"] = json!({});
+            deltas.extend(
+                halves(&input.to_string()).map(|half| json!({ "type": "input_json_delta", "partial_json": half })),
+            );
+        }
+        events.push(json!({ "type": "content_block_start", "index": index, "content_block": start }));
+        events.extend(
+            deltas.iter().map(|delta| json!({ "type": "content_block_delta", "index": index, "delta": delta })),
+        );
         events.push(json!({ "type": "content_block_stop", "index": index }));
     }
+    let stop = if blocks.iter().any(|block| block["type"] == "tool_use") { "tool_use" } else { "end_turn" };
     events.push(json!({ "type": "message_delta", "delta": { "stop_reason": stop }, "usage": { "output_tokens": 7 } }));
     events.push(json!({ "type": "message_stop" }));
     events
 }
 
 pub fn responses(say: &Say) -> Vec<Value> {
-    let item_event = |kind: &str, index: usize, item: &Value| json!({ "type": format!("response.output_item.{kind}"), "output_index": index, "item": item });
-    let mut response = json!({ "id": "resp_1", "status": "in_progress", "model": "mock", "output": [] });
-    let mut events = vec![json!({ "type": "response.created", "response": response })];
-    let output = match say {
-        Say::Text(text) => {
-            let mut message = json!({ "type": "message", "id": "msg_1", "role": "assistant", "content": [] });
-            events.push(item_event("added", 0, &message));
-            events.extend(halves(text).map(|delta| {
-                json!({ "type": "response.output_text.delta", "item_id": "msg_1", "output_index": 0, "delta": delta })
-            }));
-            message["content"] = json!([{ "type": "output_text", "text": text, "annotations": [] }]);
-            vec![message]
-        }
+    responses_items(&match say {
+        Say::Text(text) => vec![output_message(text)],
         Say::Call { id, name, arguments } => {
             let mut call =
                 json!({ "type": "function_call", "call_id": id, "name": name, "arguments": arguments.to_string() });
             if let Some((namespace, name)) = name.split_once('.') {
-                (call["namespace"], call["name"]) = (namespace.into(), name.into());
+                call["namespace"] = namespace.into();
+                call["name"] = name.into();
             }
             vec![json!({ "type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": SIGNATURE }), call]
         }
-    };
-    events.extend(output.iter().enumerate().map(|(index, item)| item_event("done", index, item)));
-    (response["status"], response["output"]) = ("completed".into(), output.into());
+    })
+}
+
+pub fn output_message(text: &str) -> Value {
+    let content = json!([{ "type": "output_text", "text": text, "annotations": [] }]);
+    json!({ "type": "message", "id": "msg_1", "role": "assistant", "phase": "final_answer", "content": content })
+}
+
+/// Streams a response that has these output items.
+pub fn responses_items(output: &[Value]) -> Vec<Value> {
+    let mut response = json!({ "id": "resp_1", "status": "in_progress", "model": "mock", "output": [] });
+    let mut events = vec![json!({ "type": "response.created", "response": response })];
+    for (index, item) in output.iter().enumerate() {
+        let item_event = |kind: &str, item: &Value| json!({ "type": format!("response.output_item.{kind}"), "output_index": index, "item": item });
+        if let Some(text) = item["content"][0]["text"].as_str() {
+            let mut begun = item.clone();
+            begun["content"] = json!([]);
+            events.push(item_event("added", &begun));
+            events.extend(halves(text).map(|delta| {
+                json!({ "type": "response.output_text.delta", "item_id": item["id"], "output_index": index, "delta": delta })
+            }));
+        }
+        events.push(item_event("done", item));
+    }
+    response["status"] = "completed".into();
+    response["output"] = output.into();
     response["usage"] = json!({
         "input_tokens": 100, "input_tokens_details": { "cached_tokens": 40 },
         "output_tokens": 7, "output_tokens_details": { "reasoning_tokens": 2 }, "total_tokens": 107,

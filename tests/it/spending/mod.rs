@@ -1,10 +1,15 @@
 //! Models per role, the dry run, limits, and contexts that are too small.
 
+mod billing;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
 use serde_json::json;
 
 use crate::support::sandbox::{Sandbox, assert_has, assert_lacks};
 use crate::support::server::Answer;
-use crate::support::speakers::{Speakers, typical};
+use crate::support::speakers::{Speakers, streamed, typical};
 
 const PRICES: &str = "[models.compatible]\nprice = { input = 1, output = 1 }\nmax_output_tokens = 500\n";
 
@@ -32,7 +37,7 @@ fn a_dry_run_calls_and_writes_nothing() {
 }
 
 #[test]
-fn a_limit_stops_before_the_wave_and_a_higher_one_goes_on() {
+fn a_limit_stops_the_debate_and_a_higher_one_resumes_it() {
     let speakers = Speakers::agreeable();
     let sandbox = Sandbox::new().with(&speakers);
     sandbox.write(
@@ -57,6 +62,47 @@ fn a_cost_limit_refuses_an_unknown_price() {
     let speakers = Speakers::agreeable();
     Sandbox::new().with(&speakers).run(&["--max-cost", "5"]).exits(2).says("price of compatible:scripted is unknown");
     assert!(speakers.asked().is_empty());
+}
+
+#[test]
+fn a_limit_well_above_the_estimate_is_enough_for_a_wave_of_specialists() {
+    let speakers = Speakers::typical();
+    let sandbox = Sandbox::new().with(&speakers);
+    let prices = "[models.compatible]\nprice = { input = 2, output = 10 }\nmax_output_tokens = 64_000\n";
+    sandbox.write("../home/.config/debate/models.toml", prices);
+    let args = ["1", "--specialist", "architect", "--specialist", "cost-analyst"];
+    sandbox.run(&[&args[..], &["--max-cost", "0.20"]].concat()).exits(0);
+    for asked in speakers.asked() {
+        let cap = asked.body["max_tokens"].as_u64().unwrap();
+        assert!((10_000..20_000).contains(&cap), "at $10 a million, a reply of {cap} tokens");
+    }
+}
+
+#[test]
+fn failed_turns_count_towards_the_limit_and_the_total_across_runs() {
+    for failing_turn in ["title", "concerns"] {
+        let is_fixed = Arc::new(AtomicBool::new(false));
+        let fixed = is_fixed.clone();
+        let speakers = Speakers::start(move |asked| {
+            if asked.wants(failing_turn) && !fixed.load(SeqCst) { streamed("No record.") } else { asked.plain() }
+        });
+        let sandbox = Sandbox::new().with(&speakers);
+        let runs: Vec<_> = (0..10).map(|_| sandbox.run(&["1", "--max-tokens", "30000"]).exits(4)).collect();
+        assert_has(&runs[9].stderr, "higher --max-tokens");
+        assert!(speakers.asked().len() * 1_100 <= 30_000);
+
+        is_fixed.store(true, SeqCst);
+        let done = sandbox.run(&["1", "--json"]).exits(0).json();
+        assert_eq!(done["tokens"], speakers.asked().len() * 1_100);
+        assert_has(&sandbox.artifact(), &format!("in {} calls", speakers.asked().len()));
+    }
+}
+
+#[test]
+fn a_limit_does_not_stop_a_relayed_debate_and_that_is_said() {
+    let sandbox = Sandbox::new();
+    sandbox.write("debate.toml", "max_cost = 0.5\nmax_tokens = 10\n");
+    assert_has(&sandbox.run(&["--model", "relay"]).exits(3).stderr, "Relayed turns are not counted");
 }
 
 fn overflow() -> Answer {
