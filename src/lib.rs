@@ -19,6 +19,7 @@ mod hosts;
 mod mcp;
 mod model;
 mod project;
+mod proposal;
 mod research;
 mod run;
 mod text;

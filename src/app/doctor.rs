@@ -15,7 +15,7 @@ use crate::run::{Frontend, state_folder};
 use crate::text::line::{counted, joined};
 use crate::workspace::ThreadChoice;
 use crate::workspace::agents::Agents;
-use crate::workspace::brief::Brief;
+use crate::proposal::Brief;
 
 #[derive(Debug, Serialize)]
 pub struct Diagnosis {

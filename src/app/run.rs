@@ -12,7 +12,7 @@ use crate::project::subject::{Assembled, assemble};
 use crate::run::start::{self, OneOffJob};
 use crate::run::turn::RelayedReply;
 use crate::run::{Frontend, Job, LockedSession, OneOffResult, Session, drive};
-use crate::workspace::brief::Brief;
+use crate::proposal::Brief;
 
 /// A debate that this process has locked, and the work to do on it. Dropping it releases the lock.
 pub struct Run<'a> {

@@ -16,7 +16,7 @@ use crate::project::Project;
 use crate::project::subject::current_brief;
 use crate::research::find_quote;
 use crate::workspace::Thread;
-use crate::workspace::brief::Brief;
+use crate::proposal::Brief;
 use crate::workspace::roots::Refusal;
 
 pub struct Lookup {

@@ -9,7 +9,7 @@ use crate::project::Project;
 use crate::project::redact::Redactor;
 use crate::run::start::request::{Given, Job};
 use crate::text::line::{Line, printable};
-use crate::workspace::brief::Brief;
+use crate::proposal::Brief;
 use crate::workspace::text::without_paste_marks;
 use crate::workspace::{Thread, ThreadChoice};
 

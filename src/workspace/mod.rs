@@ -1,13 +1,14 @@
 //! The user's files: confined access, threads, briefs, agent files and settings.
 
 pub mod agents;
-pub mod brief;
+#[cfg(feature = "fuzzing")]
+pub(crate) use crate::proposal as brief;
 pub mod debate_file;
 #[cfg(test)]
-mod fixture;
+pub mod fixture;
 pub mod front_matter;
 pub mod git;
-mod names;
+pub mod names;
 pub mod outline;
 pub mod roots;
 pub mod settings;

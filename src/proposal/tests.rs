@@ -1,4 +1,4 @@
-use super::super::fixture::Fixture;
+use crate::workspace::fixture::Fixture;
 use super::*;
 
 const README: &str = "\

@@ -19,11 +19,11 @@ use serde::Serialize;
 use self::readme::Readme;
 use self::references::Gaps;
 use self::topic::Topic;
-use super::front_matter::{FrontMatter, body_of};
-use super::outline;
-use super::roots::{Refusal, Roots, holds_private_key};
-use super::text::{with_lf, without_paste_marks};
-use super::{Schema, Thread, Workspace};
+use crate::workspace::front_matter::{FrontMatter, body_of};
+use crate::workspace::outline;
+use crate::workspace::roots::{Refusal, Roots, holds_private_key};
+use crate::workspace::text::{with_lf, without_paste_marks};
+use crate::workspace::{Schema, Thread, Workspace};
 use crate::error::{Error, Result};
 use crate::text::{heading_key, line_of, loose_words, one_line};
 
