@@ -9,13 +9,13 @@ use crate::engine::schema::Field;
 use crate::error::{Error, Result};
 use crate::model::{ModelSpec, Provider, Request};
 use crate::project::Project;
+use crate::proposal::Brief;
 use crate::research::Research;
 use crate::run::turn::{ModelChoice, ask_once};
 use crate::run::{Frontend, state_folder};
 use crate::text::line::{counted, joined};
 use crate::workspace::ThreadChoice;
 use crate::workspace::agents::Agents;
-use crate::proposal::Brief;
 
 #[derive(Debug, Serialize)]
 pub struct Diagnosis {
@@ -99,7 +99,9 @@ fn workspace(project: &Project, thread: Option<&str>) -> Vec<Diagnosis> {
             project.artifact(&thread.artifacts_dir().join("debate.md")).check_writable()?;
             Ok((
                 format!("The thread {} has a proposal", thread.name),
-                Brief::from_thread(&project.workspace, &thread)?.warnings,
+                Brief::from_thread(&project.workspace, &thread)?
+                    .with_checked_references(&project.workspace.roots)
+                    .warnings,
             ))
         }
     });
@@ -126,7 +128,7 @@ fn specialists(project: &Project) -> Vec<Diagnosis> {
         overrides.map(|(role, agent)| note(Health::Ok, format!("{} replaces the {role}'s instructions", agent.path))),
     );
     diagnoses.extend(agents.skipped.iter().take(shown).map(|why| note(Health::Warning, format!("Skipped {why}"))));
-    let unknown = project.settings.specialists.iter().flatten().filter(|name| agents.find(name).is_none());
+    let unknown = project.settings.specialists.iter().flatten().filter(|name| agents.choose(name).is_err());
     let error = |name| {
         Error::input(format!("The settings name `{name}`, which is not installed"), "`debate agents` lists the names.")
     };

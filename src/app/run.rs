@@ -8,11 +8,11 @@ use crate::engine::debate::Debate;
 use crate::engine::turns::OneOff;
 use crate::error::{Error, Result};
 use crate::project::Project;
-use crate::project::subject::{Assembled, assemble};
+use crate::project::subject::Assembled;
+use crate::proposal::Brief;
 use crate::run::start::{self, OneOffJob};
 use crate::run::turn::RelayedReply;
 use crate::run::{Frontend, Job, LockedSession, OneOffResult, Session, drive};
-use crate::proposal::Brief;
 
 /// A debate that this process has locked, and the work to do on it. Dropping it releases the lock.
 pub struct Run<'a> {
@@ -79,7 +79,7 @@ pub fn project_of(id: &str, start: &Path) -> Result<Project> {
 /// What the speakers of `job` would be given to read.
 pub fn brief(project: &Project, job: &Job, frontend: &dyn Frontend) -> Result<Brief> {
     let thread = start::choose_thread(project, job, None, frontend)?;
-    Ok(assemble(project, job, thread.as_ref(), None)?.brief)
+    Ok(project.assemble(&job.subject(thread.as_ref(), None))?.brief)
 }
 
 /// Gives a debate that ended with no file its file.

@@ -10,13 +10,12 @@ use crate::artifact;
 use crate::engine::debate::Debate;
 use crate::engine::evidence::{Evidence, Mark, Source};
 use crate::engine::plan::FailOn;
-use crate::engine::subject::{Origin, Subject};
+use crate::engine::subject::Origin;
 use crate::error::Result;
 use crate::project::Project;
-use crate::project::subject::current_brief;
+use crate::proposal::Brief;
 use crate::research::find_quote;
 use crate::workspace::Thread;
-use crate::proposal::Brief;
 use crate::workspace::roots::Refusal;
 
 pub struct Lookup {
@@ -25,23 +24,11 @@ pub struct Lookup {
     /// Where the command was run, which paths in the report start from. It may be outside this workspace.
     working_directory: PathBuf,
     /// By the thread's folder, or else by the artifact's path.
-    proposals: HashMap<PathBuf, Rc<Result<Proposal>>>,
+    proposals: HashMap<PathBuf, Rc<Result<Brief>>>,
     /// By the thread's folder.
     newest_artifacts: HashMap<PathBuf, Option<PathBuf>>,
     /// By file and quote.
     gone_quotes: HashMap<(String, String), bool>,
-}
-
-/// A proposal as it is now.
-pub struct Proposal {
-    fingerprint: String,
-    pub sources: Vec<String>,
-}
-
-impl Proposal {
-    pub fn is_debated_text(&self, subject: &Subject) -> bool {
-        subject.fingerprint.as_ref().is_none_or(|debated| *debated == self.fingerprint)
-    }
 }
 
 /// How much of an artifact must be checked after some files have changed.
@@ -84,15 +71,15 @@ impl Lookup {
             && self.containing_thread(path).is_none()
     }
 
-    pub fn proposal(&mut self, path: &Path, debate: &Debate) -> Rc<Result<Proposal>> {
+    pub fn proposal(&mut self, path: &Path, debate: &Debate) -> Rc<Result<Brief>> {
         let thread = self.debated_thread(path, debate);
         let key = thread.as_ref().map_or(path, |thread| &thread.dir).to_owned();
         let read = || {
             let brief = match &thread {
                 Some(thread) => Brief::from_thread(&self.project.workspace, thread),
-                None => current_brief(&self.project, path, debate),
+                None => self.project.current_brief(path, debate),
             };
-            Rc::new(brief.map(|brief| Proposal { fingerprint: brief.fingerprint, sources: brief.sources }))
+            Rc::new(brief)
         };
         self.proposals.entry(key).or_insert_with(read).clone()
     }
@@ -146,8 +133,13 @@ impl Lookup {
         if changed.contains(path) || self.any_changed(changed, &debate.subject.sources) {
             return Scope::All;
         }
-        // A thread may have gained a decision, or have been renamed, since its sources were recorded.
-        if self.debated_thread(path, debate).is_some_and(|thread| changed.contains(&thread.dir)) {
+        // A thread or folder may have gained a document, or have been moved, since its sources were recorded.
+        let folder = match self.project.current_origin(path, &debate.subject) {
+            Origin::Folder(folder) => Some(self.absolute(&folder)),
+            moved if moved != debate.subject.origin => path.parent().map(Path::to_owned),
+            _ => self.debated_thread(path, debate).map(|thread| thread.dir),
+        };
+        if folder.is_some_and(|folder| changed.contains(&folder)) {
             let is_affected = match self.proposal(path, debate).as_ref() {
                 Ok(now) => self.any_changed(changed, &now.sources) || !now.is_debated_text(&debate.subject),
                 Err(_) => true,
@@ -182,7 +174,7 @@ impl Lookup {
         match &debate.subject.origin {
             Origin::Holder => self.containing_thread(path),
             Origin::Thread(name) => self.project.workspace.thread(name).ok().flatten(),
-            Origin::File(_) | Origin::Typed => None,
+            Origin::File(_) | Origin::Files(_) | Origin::Folder(_) | Origin::Typed => None,
         }
     }
 }

@@ -9,7 +9,6 @@ use crate::engine::subject::Origin;
 use crate::error::{Error, Result};
 use crate::project::Project;
 use crate::project::redact::Redactor;
-use crate::project::subject::current_brief;
 use crate::text::line::{Line, joined};
 
 /// How the run note of `--still-applies` starts.
@@ -47,9 +46,10 @@ pub fn refresh(
     let (document, waived) = file.edit(|debate| {
         moved_to.map(|path| follow(project, debate, path)).transpose()?;
         let Some(reason) = &reason else { return Ok(false) };
-        let now = Some(current_brief(project, file.path(), debate)?.fingerprint);
-        let changed = std::mem::replace(&mut debate.subject.fingerprint, now.clone()) != now;
+        let now = project.current_brief(file.path(), debate)?;
+        let changed = debate.subject.fingerprint.is_none() || !now.is_debated_text(&debate.subject);
         if changed {
+            now.record_in(&mut debate.subject);
             debate.log.note(&format!(
                 "{STILL_APPLIES} to the proposal as edited after round {}: {reason}",
                 debate.progress.rounds
@@ -57,10 +57,9 @@ pub fn refresh(
         }
         Ok(changed)
     })?;
-    let differs = |debated: &String| {
-        current_brief(project, file.path(), &document.debate).is_ok_and(|brief| brief.fingerprint != *debated)
-    };
-    let stale = document.debate.closed.is_none() && document.debate.subject.fingerprint.as_ref().is_some_and(differs);
+    let now = project.current_brief(file.path(), &document.debate);
+    let stale =
+        document.debate.closed.is_none() && now.is_ok_and(|brief| !brief.is_debated_text(&document.debate.subject));
     Ok(Refresh { rewritten: document.text() != before.text(), document, waived, stale })
 }
 

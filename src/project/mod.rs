@@ -1,5 +1,7 @@
 //! Where a command runs: the workspace, the user's folders and the settings in force.
 
+mod debates;
+pub mod naming;
 mod options;
 pub mod redact;
 pub mod subject;

@@ -1,22 +1,39 @@
 //! A Markdown document as a flat run of headings, labelled fields and other blocks.
+//!
+//! Version 1 fingerprints rest on where this splits a text, so teach it new labels through a [`Vocabulary`].
 
 use std::ops::Range;
 
 use pulldown_cmark::{Event, Tag};
 
-use super::topic::Topic;
 use crate::text::{heading_key, one_line};
 use crate::workspace::outline;
 
 /// A bold line ranks below every real heading.
-const BOLD_LEVEL: u8 = 7;
+pub const BOLD_LEVEL: u8 = 7;
 const MAX_LABEL_BYTES: usize = 60;
+
+/// Which labels mean something in a kind of document. Each test gets the label's [`heading_key`].
+pub struct Vocabulary {
+    /// `**Label**: value` is a field.
+    pub is_field: fn(&str) -> bool,
+    /// So is `Label: value` at the start of a paragraph.
+    pub is_field_without_bold: fn(&str) -> bool,
+    /// `**Label**` opens a section, even with text after it.
+    pub is_section: fn(&str) -> bool,
+}
+
+impl Vocabulary {
+    pub const NONE: Vocabulary =
+        Vocabulary { is_field: |_| false, is_field_without_bold: |_| false, is_section: |_| false };
+}
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Block<'a> {
     Heading {
         level: u8,
         title: String,
+        source: &'a str,
     },
     /// `**Label**: value`. Formatters join neighbouring lines, so one paragraph may hold several.
     Field {
@@ -31,7 +48,7 @@ pub enum Block<'a> {
     Rule,
 }
 
-pub fn blocks(text: &str) -> Vec<Block<'_>> {
+pub fn blocks<'a>(text: &'a str, vocabulary: &Vocabulary) -> Vec<Block<'a>> {
     let mut blocks = Vec::new();
     let mut depth = 0_usize;
     let mut covered = 0;
@@ -43,8 +60,10 @@ pub fn blocks(text: &str) -> Vec<Block<'_>> {
             in_list = matches!(event, Event::Start(Tag::List(_)));
         }
         match (&event, depth) {
-            (Event::Start(Tag::Heading { level, .. }), 0) => heading(&text[range], *level as u8, &mut blocks),
-            (Event::Start(Tag::Paragraph), 0) => paragraph(text[range].trim(), &mut blocks),
+            (Event::Start(Tag::Heading { level, .. }), 0) => {
+                heading(&text[range], *level as u8, vocabulary, &mut blocks)
+            }
+            (Event::Start(Tag::Paragraph), 0) => paragraph(text[range].trim(), vocabulary, &mut blocks),
             (Event::Start(Tag::Item), 1) if in_list => blocks.push(Block::Item(with_indent(text, range))),
             (Event::Start(_), 0) if !in_list => blocks.push(Block::Text(with_indent(text, range))),
             (Event::Rule, 0) => blocks.push(Block::Rule),
@@ -74,27 +93,31 @@ fn with_indent(text: &str, range: Range<usize>) -> &str {
     text[text[..range.start].trim_end_matches([' ', '\t']).len()..range.end].trim_end()
 }
 
-fn heading<'a>(source: &'a str, level: u8, blocks: &mut Vec<Block<'a>>) {
+fn heading<'a>(source: &'a str, level: u8, vocabulary: &Vocabulary, blocks: &mut Vec<Block<'a>>) {
     let above_underline = source.trim_end().rsplit_once('\n').map(|(above, _)| above.trim());
     // A rule typed right under a field makes it a heading, which nobody means.
     let has_value = |text: &&str| labels(text).iter().any(|label| label.has_colon && label.range.end < text.len());
     if let Some(fields) = above_underline.filter(has_value) {
-        paragraph(fields, blocks);
+        paragraph(fields, vocabulary, blocks);
         blocks.push(Block::Rule);
     } else {
-        blocks.extend(outline::headings(source).pop().map(|heading| Block::Heading { level, title: heading.title }));
+        blocks.extend(outline::headings(source).pop().map(|heading| Block::Heading {
+            level,
+            title: heading.title,
+            source,
+        }));
     }
 }
 
-fn paragraph<'a>(source: &'a str, blocks: &mut Vec<Block<'a>>) {
+fn paragraph<'a>(source: &'a str, vocabulary: &Vocabulary, blocks: &mut Vec<Block<'a>>) {
     let mut labels = labels(source);
     if labels.first().is_none_or(|label| label.range.start > 0) {
-        labels.splice(0..0, plain_label(source));
+        labels.splice(0..0, plain_label(source, vocabulary));
     }
     // Within prose, bold words are only emphasis. Within a run of fields, each starts the next.
     let mut in_fields = false;
     labels.retain(|label| {
-        let is_field = Topic::of_field(&heading_key(&label.title)).is_some();
+        let is_field = (vocabulary.is_field)(&heading_key(&label.title));
         let starts = label.range.start == 0 || (label.has_colon && (in_fields || is_field));
         in_fields |= starts && is_field;
         starts
@@ -104,11 +127,12 @@ fn paragraph<'a>(source: &'a str, blocks: &mut Vec<Block<'a>>) {
         blocks.push(Block::Text(source[..start_of(0)].trim_end()));
     }
     for (index, label) in labels.iter().enumerate() {
-        let (whole, rest) =
-            (&source[label.range.start..start_of(index + 1)], &source[label.range.end..start_of(index + 1)]);
-        let (key, value) = (heading_key(&label.title), rest.trim());
-        let is_field = Topic::of_field(&key).is_some() && (key != "status" || (label.has_colon && !value.is_empty()));
-        let is_section = Topic::of_section(&key).is_some()
+        let whole = &source[label.range.start..start_of(index + 1)];
+        let rest = &source[label.range.end..start_of(index + 1)];
+        let key = heading_key(&label.title);
+        let value = rest.trim();
+        let is_field = (vocabulary.is_field)(&key) && (key != "status" || (label.has_colon && !value.is_empty()));
+        let is_section = (vocabulary.is_section)(&key)
             && (label.has_colon
                 || rest.trim_start_matches(' ').starts_with('\n')
                 || !value.starts_with(char::is_lowercase));
@@ -116,7 +140,11 @@ fn paragraph<'a>(source: &'a str, blocks: &mut Vec<Block<'a>>) {
         if is_field {
             blocks.push(Block::Field { key, value, source: whole.trim_end() });
         } else if is_section || is_bold_line {
-            blocks.push(Block::Heading { level: BOLD_LEVEL, title: label.title.clone() });
+            blocks.push(Block::Heading {
+                level: BOLD_LEVEL,
+                title: label.title.clone(),
+                source: &source[label.range.clone()],
+            });
             if !value.is_empty() {
                 blocks.push(Block::Text(value));
             }
@@ -158,9 +186,12 @@ fn labels(source: &str) -> Vec<Label> {
 }
 
 /// `Next steps:` without the bold.
-fn plain_label(source: &str) -> Option<Label> {
+fn plain_label(source: &str, vocabulary: &Vocabulary) -> Option<Label> {
     let (title, _) =
         source.split_once(':').filter(|(title, _)| title.len() <= MAX_LABEL_BYTES && !title.contains(['*', '_']))?;
-    let topic = Topic::of_field(&heading_key(title))?;
-    (topic != Topic::Header).then(|| Label { title: one_line(title), range: 0..title.len() + 1, has_colon: true })
+    (vocabulary.is_field_without_bold)(&heading_key(title)).then(|| Label {
+        title: one_line(title),
+        range: 0..title.len() + 1,
+        has_colon: true,
+    })
 }

@@ -1,4 +1,4 @@
-//! Finding what a text points to and the debaters will not be able to read.
+//! Finding what a text points to and the speakers will not be able to read.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -6,26 +6,59 @@ use std::path::{Path, PathBuf};
 use pulldown_cmark::{Event, Tag, TagEnd, TextMergeStream};
 use url::Url;
 
+use super::document::{Syntax, is_unreadable_attachment};
 use crate::workspace::roots::{Refusal, Roots};
 use crate::workspace::{names, outline};
 
 /// Starts that mark a place on disk. `/api/users` is more likely a route.
 const ON_DISK: &[&str] = &["~/", "../", "/Users/", "/home/", "/srv/", "/opt/", "/mnt/"];
 
-/// Each by name as written, or from the workspace.
-#[derive(Default)]
+/// How many attachments are named. A folder of screenshots should not crowd out the rest.
+const MAX_ATTACHMENTS: usize = 20;
+
+/// What the speakers cannot read. Each path is as it was written, or relative to the workspace.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Gaps {
     dead_links: BTreeSet<String>,
     outside: BTreeSet<String>,
     missing_code: BTreeSet<String>,
-    /// With the reason.
+    /// PDFs, pictures and other files that are not text.
+    attachments: BTreeSet<String>,
+    /// Each path with the reason.
     refused: BTreeSet<(String, String)>,
 }
 
 impl Gaps {
-    /// Checks the links and paths in `markdown`, which comes from `file`.
-    pub fn scan(&mut self, roots: &Roots, file: &Path, markdown: &str) {
-        let (mut links, mut paths) = (BTreeSet::new(), BTreeSet::new());
+    /// Checks the links and paths in each file's Markdown.
+    pub fn scan(&mut self, roots: &Roots, files: &[(PathBuf, String)]) {
+        for (file, markdown) in files {
+            self.scan_file(roots, file, markdown);
+        }
+        self.forget_those_deep_in_the_tree(roots);
+    }
+
+    /// Notes a file that belongs to the proposal, if it is of a kind that the speakers cannot read.
+    pub fn note_attachment(&mut self, roots: &Roots, path: &Path) {
+        if is_unreadable_attachment(path) {
+            self.attachments.insert(roots.relative(path));
+        }
+    }
+
+    /// People name a file by the end of its path, as `db/util.py` for `src/app/db/util.py`.
+    fn forget_those_deep_in_the_tree(&mut self, roots: &Roots) {
+        for dir in roots.dirs() {
+            let mut files = ignore::Walk::new(dir).flatten();
+            while !self.missing_code.is_empty()
+                && let Some(file) = files.next()
+            {
+                self.missing_code.retain(|named| !file.path().ends_with(named.trim_start_matches("./")));
+            }
+        }
+    }
+
+    fn scan_file(&mut self, roots: &Roots, file: &Path, markdown: &str) {
+        let mut links = BTreeSet::new();
+        let mut paths = BTreeSet::new();
         let mut in_link_or_code = false;
         for event in TextMergeStream::new(outline::parser(markdown)) {
             match event {
@@ -58,9 +91,15 @@ impl Gaps {
             if link.starts_with("~/") || link.starts_with('/') && !link.starts_with("//") {
                 paths.insert(link.split(['#', '?']).next().unwrap_or(&link).to_owned());
             } else if let Some(target) = link_target(file, &link).filter(|_| !link.contains('@') || link.contains('/'))
-                && let Err(refusal) = check(roots, &target)
             {
-                self.add(roots, &target, refusal);
+                match check(roots, &target) {
+                    Ok(()) => self.note_attachment(roots, &target),
+                    // A link to code is often written from the top of the project, not from the document.
+                    Err(Refusal::NotFound(_)) if is_link_to_code(&link, &target) => {
+                        paths.insert(without_line(&link).to_owned());
+                    }
+                    Err(refusal) => self.add(roots, &target, refusal),
+                }
             }
         }
         for path in paths {
@@ -82,6 +121,7 @@ impl Gaps {
             (&self.dead_links, "Links that lead nowhere", ""),
             (&self.outside, "Named but out of the debaters' reach", " To let them read it, add --root DIR."),
             (&self.missing_code, "Named but not found", " If that code is in another folder, add --root DIR."),
+            (&self.attachments, "Not text, so the speakers cannot read", " If it matters, export it as text."),
         ];
         let found = kinds.into_iter().filter(|(paths, ..)| !paths.is_empty());
         let lines = found
@@ -95,6 +135,7 @@ impl Gaps {
         let links = self.dead_links.iter().filter(|link| !link.contains("/sessions/"));
         let paths =
             self.outside.iter().chain(&self.missing_code).chain(self.refused.iter().map(|(name, _)| name)).chain(links);
+        let paths = paths.chain(self.attachments.iter().take(MAX_ATTACHMENTS));
         let mut seen = BTreeSet::new();
         let last_names = paths.filter_map(|path| path.rsplit(['/', '\\']).find(|part| !part.is_empty()));
         last_names.filter(|name| seen.insert(*name)).map(str::to_owned).collect()
@@ -102,7 +143,11 @@ impl Gaps {
 
     fn check_named(&mut self, roots: &Roots, file: &Path, named: String) {
         let path = Path::new(&named);
-        let mut places = vec![file.with_file_name(path)];
+        // In a monorepo a path often starts at the package that holds the document.
+        let mut places: Vec<PathBuf> = file.ancestors().skip(1).map(|folder| folder.join(path)).collect();
+        if named.starts_with("../") {
+            places.truncate(1);
+        }
         places.extend(path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest))));
         for dir in roots.dirs() {
             places.push(dir.join(named.trim_start_matches('/')));
@@ -134,6 +179,12 @@ pub fn link_target(file: &Path, link: &str) -> Option<PathBuf> {
 
 fn check(roots: &Roots, path: &Path) -> Result<(), Refusal> {
     if roots.resolve(path)?.exists() { Ok(()) } else { Err(Refusal::NotFound(roots.relative(path))) }
+}
+
+fn is_link_to_code(link: &str, target: &Path) -> bool {
+    let is_code =
+        target.extension().is_some() && Syntax::of(target) == Syntax::Code && !is_unreadable_attachment(target);
+    is_code && !link.starts_with("../")
 }
 
 fn is_on_disk(text: &str) -> bool {

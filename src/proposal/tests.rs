@@ -1,273 +1,242 @@
-use crate::workspace::fixture::Fixture;
+use std::path::Path;
+
+use super::arguments::{Argument, Shell};
+use super::limits::MAX_BRIEF_BYTES;
 use super::*;
+use crate::engine::subject::{Origin, Subject};
+use crate::error::Result;
+use crate::workspace::fixture::Fixture;
 
-const README: &str = "\
-# Thread: Search index
-
-**Started**: 2026-02-01
-**Status**: Active
-**Parent Thread**: None
-
-## Problem
-
-Search scans every row,
-and takes nine seconds.
-
-## Quick Resume
-
-> Keep this BRIEF and CURRENT.
-
-**Current focus**: Size the index
-
-**Next steps**:
-- [ ] Load test
-
-**Parked**:
-- None
-
-**Recent progress**: Picked an engine.
-
----
-
-## Existing Infrastructure
-
-- **Systems**:
-- **Constraints**: One small server
-
-## Desired State
-
-An index.
-
-## Notes
-
-<!-- anything else -->
-
-## Resources
-
-### Artifacts
- - None
-
----
-
-**Last updated**: 2026-02-03
-";
-
-fn brief_in(fixture: &Fixture) -> Result<Brief> {
+fn classify(fixture: &Fixture, arguments: &[&str]) -> Result<Argument> {
     let workspace = fixture.workspace();
-    Brief::from_thread(&workspace, &workspace.threads().unwrap()[0])
+    let shell =
+        Shell { workspace: &workspace, start: &workspace.root, home: &fixture.path("../home"), commands: &["check"] };
+    shell.classify(&arguments.iter().map(|argument| argument.to_string()).collect::<Vec<_>>())
 }
 
-fn brief_of(readme: &str) -> Result<Brief> {
-    brief_in(&Fixture::with(&[("threads/t/README.md", readme)]))
+fn project() -> Fixture {
+    let files = [
+        "docs/adr/0007-use-grpc.md",
+        "docs/adr/0007-use-grpc.debate.md",
+        "docs/hiring plan.md",
+        "docs/plan.docx",
+        "openspec/changes/add-dark-mode/proposal.md",
+        "src/pay.rs",
+        "README.md",
+        "threads/cache/README.md",
+        "../home/plan.md",
+    ];
+    Fixture::with(&files.map(|name| (name, "Text.")))
 }
 
-fn edited(edits: &[(&str, &str)]) -> Brief {
-    let apply = |text: String, (old, new): &(&str, &str)| {
-        assert!(text.contains(old), "{old}");
-        text.replace(old, new)
+#[test]
+fn arguments_name_files_folders_threads_and_urls() {
+    let fixture = project();
+    let given = |arguments: &[&str]| match classify(&fixture, arguments).unwrap() {
+        Argument::Proposal(given) => given,
+        other => panic!("{other:?}"),
     };
-    brief_of(&edits.iter().fold(README.to_owned(), apply)).unwrap()
-}
-
-#[test]
-fn quick_resume_leads_and_filler_is_gone() {
-    let brief = edited(&[]);
-    let expected = "# Search index\n\n## Quick Resume\n\n**Current focus**: Size the index\n\n**Next steps**:\n\n\
-        - [ ] Load test\n\n**Recent progress**: Picked an engine.\n\n## Problem\n\nSearch scans every row,\n\
-        and takes nine seconds.\n\n## Existing Infrastructure\n\n- **Constraints**: One small server\n\n\
-        ## Desired State\n\nAn index.\n";
-    assert_eq!((brief.title.as_str(), brief.text.as_str()), ("Search index", expected));
-    assert_eq!(brief.sources, ["threads/t/README.md"]);
-}
-
-#[test]
-fn heading_styles_give_the_same_brief() {
-    let styles: [&[(&str, &str)]; 7] = [
-        &[("## ", "##\u{a0}"), ("nine", "\u{1b}[1;32mnine\u{1b}[0m")],
-        &[("\n## ", "\n# ")],
-        &[("\n## ", "\n#### ")],
-        &[("## Quick Resume", "Quick Resume\n---"), ("## Problem", "Problem\n===")],
-        &[
-            ("## Quick Resume", "**Quick Resume**"),
-            ("## Problem\n", "**Problem:**"),
-            ("## Existing Infrastructure", "__Existing Infrastructure__"),
-        ],
-        &[("engine.\n\n---", "engine.\n---"), ("\n", "\r\n")],
-        &[("# Thread:", "\u{feff}---\ntags: [a]\n---\n# Thread:")],
-    ];
-    for style in styles {
-        assert_eq!(edited(style), edited(&[]), "{style:?}");
+    let record = "docs/adr/0007-use-grpc.md";
+    assert_eq!(given(&["docs/hiring plan.md"]), Given::File(fixture.path("docs/hiring plan.md")));
+    assert_eq!(given(&["./docs/adr/"]), Given::Folder(fixture.path("docs/adr")));
+    assert_eq!(given(&["~/plan.md"]), Given::File(fixture.path("../home/plan.md")));
+    assert_eq!(given(&[record, "README.md"]), Given::Files(vec![fixture.path(record), fixture.path("README.md")]));
+    assert_eq!(given(&["docs/adr/0007-use-grpc.debate.md", record, record]), Given::File(fixture.path(record)));
+    assert!(matches!(classify(&fixture, &["https://a.test/rfc"]), Ok(Argument::Url(_))));
+    for thread in ["threads/cache", "threads/cache/README.md"] {
+        assert!(matches!(classify(&fixture, &[thread]), Ok(Argument::Thread(_))));
     }
-    assert!(
-        edited(&[("Quick Resume", "🎯 QUICK RESUME:")]).text.starts_with("# Search index\n\n## 🎯 QUICK RESUME:\n")
-    );
 }
 
 #[test]
-fn a_heading_in_a_code_fence_is_text() {
-    let fence = "```\n## Next steps\n<<<<<<< a\n>>>>>>> b\n```\n\nStill the problem.";
-    let brief = edited(&[("nine seconds.", &format!("nine seconds.\n\n{fence}"))]);
-    assert!(brief.text.contains(fence));
-}
-
-#[test]
-fn the_authors_own_short_answers_are_not_filler() {
-    let section = "## Rollback\n\nTBD\n\n```json\n[1, 2]\n```";
-    assert!(edited(&[("## Notes", section)]).text.contains(section));
-}
-
-#[test]
-fn the_fingerprint_follows_only_the_proposal() {
-    let same = [
-        ("2026-02-0", "2027-03-1"),
-        ("Active", "Paused"),
-        ("\n**Status**", " **Status**"),
-        ("Size the index", "Ship it"),
-        ("- [ ] Load test", "* [x] Load test\n* [ ] Tell support"),
-        ("Picked an engine.", "Picked an engine.\n- Ran it"),
-        ("**Recent progress**:", "Recent progress:"),
-        ("row,\nand", "row, and"),
-        ("## Problem", "### 🔥 PROBLEM:"),
-        (" - None", " - [Plan](./artifacts/plan.md) -- draft"),
-    ];
-    for edit in same {
-        assert_eq!(edited(&[edit]).fingerprint, edited(&[]).fingerprint, "{edit:?}");
-    }
-    let changed = [
-        ("nine", "ten"),
-        ("One small", "Two large"),
-        ("engine.\n", "engine.\n\nWe will also drop the old table.\n"),
-        ("## Notes", "## Drop the old table\n\n## Notes"),
-    ];
-    for edit in changed {
-        assert_ne!(edited(&[edit]).fingerprint, edited(&[]).fingerprint, "{edit:?}");
-    }
-    let only_focus = |focus| {
-        brief_of(&format!("## Problem\nSlow.\n## Quick Resume\n**Current focus**: {focus}")).unwrap().fingerprint
-    };
-    assert_ne!(only_focus("Use SQLite"), only_focus("Use Postgres"));
-}
-
-#[test]
-fn saving_a_debate_changes_nothing() {
-    let fixture = Fixture::with(&[("threads/t/README.md", README), ("threads/t/attachments/load.csv", "")]);
-    let before = brief_in(&fixture).unwrap();
-    assert!(before.text.ends_with("## Other files in this thread\n\n- threads/t/attachments/load.csv\n"));
-    for name in [
-        "artifacts/debate-20260307-2.md",
-        "artifacts/20260307-debate-x.md",
-        "out.md",
-        "artifacts-index.md",
-        ".DS_Store",
-        "prod.env",
+fn sentences_are_typed_proposals() {
+    let fixture = project();
+    for words in [
+        "should we use gRPC?",
+        "use gRPC",
+        "add dark mode",
+        "src/pay.rs needs retries",
+        "/api/users should be paged",
+        "Should we move the docs into README.md",
+        "Replace TCP/IP with QUIC",
+        "Move to Node.js",
+        "CI/CD on GitHub",
+        "Adopt https://a.test/guide.md",
     ] {
-        fixture.write(&format!("threads/t/{name}"), "# Debate: Search\n\n## Proposal\n\n## Debate\n");
+        assert_eq!(classify(&fixture, &[words]), Ok(Argument::Proposal(Given::Text(words.into()))), "{words}");
     }
-    fixture.write(
-        "threads/t/README.md",
-        README.replace(" - None", " - [Debate](./artifacts/debate-20260307-2.md) -- done"),
-    );
-    assert_eq!(brief_in(&fixture).unwrap(), before);
 }
 
 #[test]
-fn an_untouched_template_is_refused() {
-    let fixture = Fixture::with(&[]);
-    fixture.workspace().new_thread("t").unwrap();
-    let error = brief_in(&fixture).unwrap_err();
-    assert_eq!(error.message, "threads/t/README.md has no proposal yet");
-    assert!(error.hint.starts_with("Fill in Problem and Desired State"));
-    assert!(Brief::from_file(&fixture.workspace().roots, Path::new("threads/t/README.md")).is_err());
-
-    let blank = "# Thread: [Name]\n\n## Status\n\n**Up next**\n- [ ] Next action 1\n\n## About\n\n[Say why.]\n\nWhat exists today? A baseline?";
-    assert!(brief_of(blank).unwrap_err().hint.starts_with("Fill in About"));
-    assert_eq!(brief_of(&format!("{blank} One server, as a baseline")).unwrap().title, "t");
-}
-
-#[test]
-fn retired_decisions_are_listed_but_not_included() {
-    let brief = brief_in(&Fixture::with(&[
-        ("threads/t/README.md", README),
-        ("threads/t/decisions/1.md", "# Keep\n\n**Date**: today\n**Status**: Accepted (replaced 0)\n"),
-        ("threads/t/decisions/2.md", "---\ntitle: Rule: no JVM\nstatus: locked\nsummary: Too big\n---\n"),
-        ("threads/t/decisions/3.md", "**Date**: today **Status**: Superseded by 1"),
-        ("threads/t/decisions/4.md", "---\nstate: withdrawn\n---\nNo."),
-        ("threads/t/decisions/5.md", "# Old\n## Status\nRejected"),
-        ("threads/t/decisions/._1.md", "\0"),
-    ]))
-    .unwrap();
-    assert_eq!(brief.sources[1..], ["threads/t/decisions/1.md", "threads/t/decisions/2.md"]);
-    assert!(brief.text.contains("#### Keep\n") && brief.text.contains("**Title**: Rule: no JVM\n"));
-    assert!(brief.text.ends_with("- threads/t/decisions/5.md\n"));
-    assert_ne!(brief.fingerprint, edited(&[]).fingerprint);
-}
-
-#[test]
-fn in_schema_two_the_index_says_which_decisions_apply() {
-    let indexes = [
-        ("decisions-index.md", "- 1-a:locked [1-a](./decisions/a%20b.md) -- why\n"),
-        ("decisions-index.json", r#"{"entries": [{"id": "1-a", "title": "1-a", "link": "./decisions/a b.md"}]}"#),
+fn a_mistake_is_an_error_with_a_suggestion() {
+    let fixture = project();
+    let cases: [(&[&str], &str); 19] = [
+        (&["chekc"], "`debate check`"),
+        (&["chekc", "docs"], "`debate check`"),
+        (&["cache"], "--thread cache"),
+        (&["kubernetes"], "in quotes"),
+        (&["doc/adr/0007-use-gprc.md"], "docs/adr/0007-use-grpc.md?"),
+        (&["docs/adr/0007"], "docs/adr/0007-use-grpc.md?"),
+        (&["add-dark-mode"], "openspec/changes/add-dark-mode?"),
+        (&["docs/hirng plan.md"], "\"docs/hiring plan.md\"?"),
+        (&["docs/hiring plan"], "\"docs/hiring plan.md\"?"),
+        (&["docs/notes on the new office.md"], "Check the path."),
+        (&["Team Notes/q3 budget"], "Check the path."),
+        (&["my plan.md"], "--proposal"),
+        (&["docs/hiring", "plan.md"], "in quotes: \"docs/hiring plan.md\""),
+        (&["should", "we", "use", "gRPC?"], "\"should we use gRPC?\""),
+        (&["README.md", "docs/gone.md"], "Check the path."),
+        (&["README.md", "docs"], "one folder"),
+        (&["docs/plan.docx"], "pandoc"),
+        (&["docs/adr/0007-use-grpc.debate.md"], "debate show"),
+        (&["ftp://a.test/plan"], "save the page"),
     ];
-    for (name, index) in indexes {
-        let fixture = Fixture::with(&[
-            (
-                "threads/t/README.md",
-                "## Status\n\n**Recently**\n- Met\n\n## About\n\nMove search.\n\n---\n**Indexes**: [x](./gone.md)",
-            ),
-            ("threads/t/schema-version", "2\n"),
-            ("threads/t/memory.md", "We are two people."),
-            ("threads/t/decisions/a b.md", "Live."),
-            ("threads/t/decisions/old.md", "Retired."),
-            (&format!("threads/t/{name}"), index),
-        ]);
-        let brief = brief_in(&fixture).unwrap();
-        assert_eq!(brief.sources[1..], ["threads/t/memory.md", "threads/t/decisions/a b.md"]);
-        assert_eq!(brief.warnings, [""; 0]);
-
-        fixture.write("threads/t/decisions-index.json", "");
-        assert!(brief_in(&fixture).unwrap_err().message.starts_with("threads/t/decisions-index.json:1: "));
-        fixture.write("threads/t/schema-version", "3");
-        assert!(brief_in(&fixture).unwrap_err().message.starts_with("threads/t/schema-version:1: "));
+    for (arguments, hint) in cases {
+        let error = classify(&fixture, arguments).expect_err(arguments[0]);
+        assert!(error.hint.to_string().contains(hint), "{arguments:?}: {error:?}");
     }
 }
 
 #[test]
-fn what_cannot_be_read_is_reported() {
-    let readme = "## Problem\n\nSee [a](here.md#top), [b](gone.md), [c](https://example.com/x), <me@example.com>, \
-        `src/main.rs:3`, `lib/gone.rs`, `/api/users` and ~/billing-api.";
-    let fixture = Fixture::with(&[
-        ("threads/t/README.md", readme),
-        ("threads/t/here.md", ""),
-        ("src/main.rs", ""),
-        ("../billing-api/x", ""),
-    ]);
-    let brief = brief_in(&fixture).unwrap();
-    assert_eq!(brief.unseen, ["billing-api", "gone.rs", "gone.md"]);
-    assert_eq!(brief.warnings[0], "Links that lead nowhere: threads/t/gone.md.");
-    assert!(brief.warnings[1].contains("~/billing-api") && brief.warnings[1].contains("--root"));
+fn a_folder_is_one_proposal_with_its_main_document_first() {
+    let layouts: [(&str, &[&str], &[&str]); 4] = [
+        ("openspec/changes/x", &["proposal.md", "design.md", "specs/auth/spec.md"], &["tasks.md"]),
+        (
+            "specs/001-x",
+            &["spec.md", "plan.md", "research.md", "data-model.md", "quickstart.md", "contracts/api.yaml"],
+            &["tasks.md", "checklists/requirements.md"],
+        ),
+        (".kiro/specs/x", &["requirements.md", "design.md"], &["tasks.md"]),
+        ("keps/sig-node/12-x", &["README.md", "appendix.rst"], &[]),
+    ];
+    for (folder, design, progress) in layouts {
+        let paths = |names: &[&str]| names.iter().map(|name| format!("{folder}/{name}")).collect::<Vec<_>>();
+        let fixture = Fixture::with(&[]);
+        for path in paths(&[design, progress].concat()) {
+            fixture.write(&path, format!("Text of {path}."));
+        }
+        let read = || Brief::from_folder(&fixture.workspace().roots, Path::new(folder)).unwrap();
+        let brief = read();
+        assert_eq!(brief.files, paths(design));
+        assert_eq!(brief.sources, paths(&[design, progress].concat()));
 
-    let wider = Workspace::find(&fixture.path(""), &[fixture.path("../billing-api")]).unwrap();
-    assert_eq!(Brief::from_thread(&wider, &wider.threads().unwrap()[0]).unwrap().unseen, ["gone.rs", "gone.md"]);
+        for path in
+            paths(&[progress, &["debate-20260307.md", "debate-20260307.html", "mock.html", ".notes.md"]].concat())
+        {
+            fixture.write(&path, "- [x] Changed");
+        }
+        assert_eq!(read().fingerprint, brief.fingerprint);
+        let innermost = fixture.path(paths(design).last().unwrap());
+        assert_eq!(
+            layout::proposal_folder_of(innermost.parent().unwrap(), &fixture.path("")),
+            Some(&*fixture.path(folder))
+        );
+        std::fs::write(innermost, "Changed.").unwrap();
+        assert_ne!(read().fingerprint, brief.fingerprint);
+    }
 }
 
 #[test]
-fn files_and_typed_text_are_kept_whole() {
+fn titles_come_from_the_document_else_its_folder() {
     let fixture = Fixture::with(&[]);
-    let from_file = |name: &str, text: &str| {
+    for (name, text, title) in [
+        ("changes/add-2fa/proposal.md", "## Why\n\nPasswords leak.\n", "add-2fa"),
+        ("specs/login/requirements.md", "# Requirements Document\n\n## Introduction\n\nLog in.\n", "login"),
+        ("keps/12-x/README.md", "<!--\nFill this in.\n-->\n# KEP-12: Swap `pods`\n\nText.\n", "KEP-12: Swap pods"),
+        ("text/0001-x.md", "- Feature Name: `let_else`\n- Start Date: today\n\n# Summary\n\nText.\n", "let_else"),
+        ("text/0002-fields.md", "- Start Date: today\n\n# Summary\n\nText.\n", "0002-fields"),
+        ("adr/7.md", "---\ntitle: Use queues\n---\n## Context\n\nText.\n", "Use queues"),
+        ("a.rst", ".. _drop-v1:\n\n=======\nDrop v1\n=======\n\nText.\n", "Drop v1"),
+        ("b.rst", "..\n  Licence\n  text\n\n:orphan:\n\nDrop v1\n-------\n\nText.\n", "Drop v1"),
+        ("c.rst", "RFC: 7\nTitle: Drop v1\n\nAbstract\n========\n", "Drop v1"),
+        ("a.adoc", ":toc: left\n// A note\n[[top]]\n= Drop v1\nKim\n\nText.\n", "Drop v1"),
+        ("a.txt", "Drop v1. Nobody calls it.\n", "Drop v1"),
+        ("a.html", "<title>Drop &amp; go</title><body><p>Text.</p>", "Drop & go"),
+    ] {
         fixture.write(name, text);
-        Brief::from_file(&fixture.workspace().roots, Path::new(name)).unwrap()
-    };
-    let adr = "# Use queues\n\n## Status\n\nProposed\n\n## Context\n\nCalls time out.\n";
-    let brief = from_file("adr.md", adr);
-    assert_eq!((brief.title.as_str(), brief.text.as_str()), ("Use queues", adr));
-    assert_eq!(from_file("adr.md", &adr.replace("Proposed", "Accepted")).fingerprint, brief.fingerprint);
-    assert_ne!(from_file("adr.md", &adr.replace("queues", "RPC")).fingerprint, brief.fingerprint);
-    assert_eq!(from_file("rfc.rst", "RFC: 7\nTitle: Drop v1\n\nAbstract\n========\n").title, "Drop v1");
+        assert_eq!(Brief::from_file(&fixture.workspace().roots, Path::new(name)).unwrap().title, title, "{name}");
+    }
+}
+
+#[test]
+fn html_becomes_markdown_and_other_text_is_kept_whole() {
+    let record = "# Use queues\n\n## Status\n\nProposed\n\n## Context\n\nCalls time out.\n";
+    let html =
+        "<style>p{}</style><h1>Queues</h1><script>x()</script><p>Use <code>a*b</code>, <a href='b.html'>see</a>.";
+    let fixture = Fixture::with(&[("adr.md", record), ("a.html", html)]);
+    let text = |name| Brief::from_file(&fixture.workspace().roots, Path::new(name)).unwrap().text;
+    assert_eq!(text("adr.md"), record);
+    assert_eq!(text("a.html"), "# Queues\n\nUse `a*b`, [see](b.html).\n");
 
     let typed = Brief::from_text("Drop v1. Nobody calls it.").unwrap();
     let with_context = typed.clone().with_context("chat.txt", "Two clients\r\ndo.").unwrap();
     assert_eq!(with_context.text, "Drop v1. Nobody calls it.\n\n## Context from chat.txt\n\nTwo clients\ndo.\n");
-    assert_eq!((with_context.title.as_str(), with_context.fingerprint), ("Drop v1", typed.fingerprint));
+    assert_eq!(with_context.fingerprint, typed.fingerprint);
+}
+
+#[test]
+fn code_is_found_from_the_documents_package_or_deep_in_the_tree() {
+    let spec =
+        "Change `src/db.py`, `deep/util.py`, `util.py`, [the helper](util.py) and `src/gone.py`. See [it](a.pdf).";
+    let fixture = Fixture::with(&[
+        ("apps/api/specs/x/spec.md", spec),
+        ("apps/api/specs/x/a.pdf", "%PDF-1.7"),
+        ("apps/api/src/db.py", ""),
+        ("lib/very/deep/util.py", ""),
+    ]);
+    let roots = fixture.workspace().roots;
+    let brief =
+        Brief::from_file(&roots, Path::new("apps/api/specs/x/spec.md")).unwrap().with_checked_references(&roots);
+    assert_eq!(brief.unseen, ["gone.py", "a.pdf"]);
+}
+
+#[test]
+fn a_proposal_that_moved_is_found_beside_its_artifact() {
+    let fixture = Fixture::with(&[("new/plan.md", ""), ("new/costs.md", ""), ("old/untracked.log", "")]);
+    let file = |path: &str| Origin::File(path.into());
+    let files = |paths: [&str; 2]| Origin::Files(paths.map(String::from).into());
+    let folder = |path: &str| Origin::Folder(path.into());
+    for (artifact, recorded, now) in [
+        ("new/plan.debate.md", file("old/plan.md"), file("new/plan.md")),
+        ("new/plan-2.debate.md", file("old/draft.md"), file("new/plan.md")),
+        ("new/review.md", file("old/plan.md"), file("new/plan.md")),
+        ("new/gone.debate.md", file("new/gone.md"), file("new/gone.md")),
+        ("new/plan.debate.md", file("new/costs.md"), file("new/costs.md")),
+        ("new/plan.debate.md", files(["old/a.md", "old/costs.md"]), files(["new/plan.md", "new/costs.md"])),
+        ("new/debate-20260307.md", folder("old"), folder("new")),
+        ("reviews/debate-20260307.md", folder("old"), folder("old")),
+    ] {
+        let subject = Subject { origin: recorded, sources: vec!["old/plan.md".into()], ..Subject::default() };
+        assert_eq!(
+            beside::current_origin(&fixture.workspace().roots, &fixture.path(artifact), &subject),
+            now,
+            "{artifact}"
+        );
+    }
+}
+
+#[test]
+fn the_projects_rules_are_named_without_changing_the_fingerprint() {
+    let fixture = Fixture::with(&[
+        ("AGENTS.md", "Be kind."),
+        ("apps/api/CLAUDE.md", "No ORM."),
+        ("apps/web/CLAUDE.md", "No jQuery."),
+        (".specify/memory/constitution.md", "Tests first."),
+        ("docs/adr/1.md", "# Use MySQL\n\nStatus: superseded by 2\n"),
+        ("docs/adr/2.md", "# Use Postgres\n\nStatus: accepted\n"),
+        ("docs/adr/3.md", "# Use Redis\n\nStatus: proposed\n"),
+        ("docs/adr/template.md", "# Title\n"),
+        ("apps/api/plan.md", "Add an ORM."),
+    ]);
+    let roots = fixture.workspace().roots;
+    let plain = Brief::from_file(&roots, Path::new("apps/api/plan.md")).unwrap();
+    let brief = plain.clone().with_project_rules(&roots).unwrap();
+    let listed: Vec<&str> = brief.text.lines().filter_map(|line| line.strip_prefix("- ")).collect();
+    assert_eq!(
+        listed,
+        ["AGENTS.md", ".specify/memory/constitution.md", "apps/api/CLAUDE.md", "Use Postgres (docs/adr/2.md)"]
+    );
+    assert_eq!((brief.fingerprint, brief.sources), (plain.fingerprint, plain.sources));
 }
 
 #[test]

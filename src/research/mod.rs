@@ -22,7 +22,6 @@ pub use self::quote::find_quote;
 use self::tools::{Request, Tool};
 pub use self::tracked::untracked;
 use self::web::Web;
-#[allow(unused_imports, reason = "for proposals that are named by a URL")]
 pub use self::web::fetch_named_page;
 pub use self::web::{SearchProvider, WebSetup};
 use crate::engine::tool::{ToolCall, ToolSpec};

@@ -2,6 +2,7 @@
 
 pub mod edits;
 mod hash;
+pub mod html;
 pub mod line;
 mod literal;
 mod loose;

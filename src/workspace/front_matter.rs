@@ -96,6 +96,20 @@ impl<'a> FrontMatter<'a> {
         fields
     }
 
+    /// Each top-level entry as it is written, with the indented lines and list items under it.
+    pub fn raw_entries(&self) -> Vec<&'a str> {
+        let mut entries = Vec::new();
+        let mut start = 0;
+        for (line_end, _) in self.raw.match_indices('\n') {
+            if !self.raw[line_end + 1..].starts_with([' ', '\t', '-', ']', '}', '\n']) {
+                entries.push(self.raw[start..line_end].trim());
+                start = line_end + 1;
+            }
+        }
+        entries.retain(|entry| !entry.is_empty());
+        entries
+    }
+
     /// Each key with the source text of its value.
     fn entries(&self) -> Vec<(&'a str, String)> {
         let is_valid = self.raw.matches(['[', '{']).count() <= MAX_BRACKETS

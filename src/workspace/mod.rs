@@ -1,8 +1,6 @@
-//! The user's files: confined access, threads, briefs, agent files and settings.
+//! The user's files: confined access, threads, agent files and settings.
 
 pub mod agents;
-#[cfg(feature = "fuzzing")]
-pub(crate) use crate::proposal as brief;
 pub mod debate_file;
 #[cfg(test)]
 pub mod fixture;
@@ -20,6 +18,8 @@ use std::path::{Path, PathBuf};
 use self::roots::Roots;
 pub use self::threads::{Schema, Thread, ThreadChoice};
 use crate::error::Result;
+#[cfg(feature = "fuzzing")]
+pub(crate) use crate::proposal as brief;
 
 /// Where a workspace keeps its threads. The second is the layout of older workspaces.
 const THREAD_FOLDERS: [&str; 2] = ["threads", "workspace/threads"];
@@ -35,14 +35,26 @@ impl Workspace {
     /// The nearest folder from `start` upwards that holds threads, else the git root, else `start`.
     pub fn find(start: &Path, extra_roots: &[PathBuf]) -> Result<Workspace> {
         let start = roots::real_folder(start)?;
-        let with_threads = start.ancestors().find(|folder| threads_in(folder).is_some());
-        let root = with_threads.or_else(|| roots::git_root(&start)).unwrap_or(&start).to_path_buf();
+        let root = root_of(&start, roots::real_home().as_deref()).to_path_buf();
         Ok(Workspace { roots: Roots::new(&root, extra_roots)?, root })
     }
 
     fn threads_dir(&self) -> PathBuf {
         threads_in(&self.root).unwrap_or_else(|| self.root.join(THREAD_FOLDERS[0]))
     }
+}
+
+/// Everything in the workspace is readable, so the search never climbs out of a repository or up to the home folder.
+fn root_of<'a>(start: &'a Path, home: Option<&Path>) -> &'a Path {
+    for folder in start.ancestors() {
+        if home.is_some_and(|home| home.starts_with(folder)) {
+            break;
+        }
+        if threads_in(folder).is_some() || folder.join(".git").exists() {
+            return folder;
+        }
+    }
+    roots::git_root(start).unwrap_or(start)
 }
 
 fn threads_in(folder: &Path) -> Option<PathBuf> {

@@ -16,3 +16,12 @@ pub fn some_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
         more => format!("{shown} and {more} more"),
     }
 }
+
+/// The candidate that `typed` is most likely a misspelling of, if any is close.
+pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = fold(typed);
+    let allowed = if typed.chars().count() < 6 { 1 } else { 2 };
+    let distances = candidates.into_iter().map(|name| (strsim::osa_distance(&typed, &fold(name)), name));
+    let (distance, name) = distances.min_by_key(|(distance, _)| *distance)?;
+    (distance <= allowed && distance < typed.chars().count()).then_some(name)
+}

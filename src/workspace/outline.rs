@@ -16,8 +16,10 @@ pub struct Heading {
     pub range: Range<usize>,
 }
 
+pub const OPTIONS: Options = Options::ENABLE_TABLES.union(Options::ENABLE_TASKLISTS);
+
 pub fn parser(markdown: &str) -> Parser<'_> {
-    Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS)
+    Parser::new_ext(markdown, OPTIONS)
 }
 
 /// The top-level headings: none from front matter, code, quotes, lists or HTML blocks.

@@ -225,6 +225,18 @@ mod tests {
     }
 
     #[test]
+    fn the_workspace_is_never_above_the_repository_or_at_home() {
+        let files =
+            ["../home/threads/t/README.md", "../home/code/p/.git", "../home/code/p/src/x", "../home/notes/x", "p/.git"];
+        let fixture = Fixture::with(&files.map(|file| (file, "")));
+        let home = fixture.path("../home");
+        for (start, root) in [("../home/code/p/src", "../home/code/p"), ("../home/notes", "../home/notes"), ("p", "p")]
+        {
+            assert_eq!(super::super::root_of(&fixture.path(start), Some(&home)), fixture.path(root));
+        }
+    }
+
+    #[test]
     fn a_thread_is_never_guessed() {
         let fixture = Fixture::with(&[("threads/no-readme/x", ""), ("threads/.hidden/README.md", "")]);
         assert_eq!(chosen(&fixture, None, "").unwrap(), [""; 0]);

@@ -1,5 +1,7 @@
 //! What would be debated, and with what: `brief`, `threads`, `new` and `agents`.
 
+mod outside;
+
 use serde_json::json;
 
 use crate::support::sandbox::{PROPOSAL, Sandbox, THREAD_README, assert_has, assert_lacks};
@@ -70,6 +72,17 @@ fn code_out_of_reach_is_reported_until_it_is_a_root() {
     sandbox.write("../home/mailer/main.py", "");
     assert_has(&sandbox.run(&["brief"]).exits(0).stderr, "~/mailer. To let them read it, add --root DIR.");
     assert_eq!(sandbox.run(&["brief", "--root", "../home/mailer"]).exits(0).stderr, "");
+}
+
+#[test]
+fn threads_in_the_home_folder_do_not_make_it_the_workspace() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("../home/threads/diary/README.md", "## About\n\nPrivate.");
+    sandbox.write("../home/code/shop/.git/HEAD", "");
+    sandbox.write("../home/notes/todo.txt", "");
+    for folder in ["../home/code/shop", "../home/notes"] {
+        sandbox.run(&["-C", folder, "brief"]).exits(2).says("no thread was found");
+    }
 }
 
 #[test]

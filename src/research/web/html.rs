@@ -1,16 +1,13 @@
 //! HTML to compact Markdown whose links can be followed.
 
 use htmd::element_handler::{HandlerResult, Handlers};
-use htmd::node::Node;
 use htmd::{Element, HtmlToMarkdown};
 use url::Url;
 
 use super::seen;
-use crate::text::one_line;
+pub use crate::text::html::STACK_BYTES;
+use crate::text::{html, one_line};
 
-/// The converter recurses once for each level.
-const MAX_DEPTH: usize = 256;
-pub const STACK_BYTES: usize = 32 << 20;
 const MAX_LINK_BYTES: usize = 500;
 const SKIPPED: [&str; 11] =
     ["head", "script", "style", "noscript", "template", "svg", "img", "iframe", "nav", "button", "select"];
@@ -23,23 +20,7 @@ pub fn to_markdown(html: &str, base: &Url) -> Option<String> {
         .add_handler(vec!["a"], move |handlers: &dyn Handlers, element: &Element| link(handlers, element, &base))
         .add_handler(vec!["table", "thead", "tbody", "tfoot", "tr", "th", "td"], table_part)
         .build();
-    let tree = converter.html_to_tree(html).ok()?;
-    if is_too_deep(tree.root()) {
-        return None;
-    }
-    converter.convert(&tree).ok()
-}
-
-fn is_too_deep(root: Node<'_>) -> bool {
-    let mut pending = vec![(root, 0)];
-    while let Some((node, depth)) = pending.pop() {
-        if depth > MAX_DEPTH {
-            return true;
-        }
-        pending.extend(node.next_sibling().map(|sibling| (sibling, depth)));
-        pending.extend(node.first_child().map(|child| (child, depth + 1)));
-    }
-    false
+    html::convert(&converter, html)
 }
 
 fn link(handlers: &dyn Handlers, element: &Element, base: &Url) -> Option<HandlerResult> {

@@ -31,7 +31,6 @@ pub struct WebSetup {
 
 /// The text of a page whose URL the user typed. Its own host may be private, but any other that it redirects to must
 /// be public or in `allow_hosts`. The error says why there is no whole text.
-#[allow(dead_code, reason = "for proposals that are named by a URL")]
 pub async fn fetch_named_page(url: Url, mut allow_hosts: Vec<String>) -> Result<String, String> {
     if let (Some(host), Some(port)) = (url.host_str(), url.port_or_known_default()) {
         allow_hosts.push(format!("{host}:{port}"));

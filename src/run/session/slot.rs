@@ -152,7 +152,7 @@ impl Session {
     }
 
     fn has_proposal_of(&self, other: &Session) -> bool {
-        self.work.opening.subject.fingerprint == other.work.opening.subject.fingerprint
+        self.work.opening.subject.has_same_text_as(&other.work.opening.subject)
     }
 
     fn inherit(&mut self, earlier: Session) {

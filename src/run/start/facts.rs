@@ -5,7 +5,7 @@ use crate::engine::debate::Debate;
 use crate::engine::plan::Format;
 use crate::error::{Error, Result};
 use crate::project::Project;
-use crate::project::subject::{Assembled, assemble};
+use crate::project::subject::Assembled;
 use crate::run::event::Frontend;
 use crate::run::session::{Session, SessionSlot, Storage, Task};
 use crate::run::start::decide::{Destination, ExistingFacts, Facts, Stage};
@@ -46,7 +46,7 @@ impl Gathered {
         let place = match (&named, &thread) {
             (Some(file), _) => file.path().display().to_string(),
             (None, Some(thread)) => thread.dir.display().to_string(),
-            (None, None) => draft::place(project, &assemble(project, job, None, None)?),
+            (None, None) => draft::place(project, &project.assemble(&job.subject(None, None))?),
         };
         let thread_dir = thread.as_ref().map(|thread| thread.dir.as_path());
         let mut slot = SessionSlot::new(project, thread_dir, &place, format.name())?;
@@ -68,8 +68,8 @@ impl Gathered {
             existing = Some(Existing { file: file.clone(), document: file.preview(&debate)?, stage: Stage::Draft });
             draft = Some(session);
         }
-        let earlier = existing.as_ref().map(|existing| &existing.document.debate);
-        let assembled = assemble(project, job, thread.as_ref(), earlier)?;
+        let earlier = existing.as_ref().map(|existing| (existing.file.path(), &existing.document.debate));
+        let assembled = project.assemble(&job.subject(thread.as_ref(), earlier))?;
         Ok(Self { named, thread, format, slot, existing, assembled, destination, draft })
     }
 

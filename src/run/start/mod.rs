@@ -23,7 +23,7 @@ use crate::engine::plan::Plan;
 use crate::error::Result;
 use crate::project::Project;
 use crate::project::redact::Redactor;
-use crate::project::subject::{Assembled, assemble};
+use crate::project::subject::Assembled;
 use crate::run::event::{Event, Frontend};
 use crate::run::session::{Consent, LockedSession, Opening, Pace, Storage, Task, Work};
 use crate::text::line::Line;
@@ -42,7 +42,7 @@ pub fn start_debate(project: &Project, job: &Job, frontend: &dyn Frontend) -> Re
         Decision::Refuse(refusal) => return Err(refusal.error(gathered.shown(), gathered.format)),
         Decision::Start if gathered.existing.is_some() => {
             gathered.existing = None;
-            gathered.assembled = assemble(project, job, gathered.thread.as_ref(), None)?;
+            gathered.assembled = project.assemble(&job.subject(gathered.thread.as_ref(), None))?;
         }
         Decision::AdoptDraft => gathered.adopt_draft()?,
         _ => {}

@@ -6,7 +6,7 @@ use crate::engine::plan::Plan;
 use crate::engine::turns::OneOff;
 use crate::error::Result;
 use crate::project::Project;
-use crate::project::subject::{Assembled, assemble};
+use crate::project::subject::Assembled;
 use crate::run::session::{Consent, LockedSession, OneOffResult, Session, SessionSlot, Storage, Task, Work};
 use crate::run::start::opening;
 use crate::run::start::request::Job;
@@ -38,7 +38,7 @@ pub fn start_one_off(
         return Ok(slot.resume(interrupted));
     }
     let earlier = document.as_ref().map(|document| &document.debate);
-    let assembled = assemble(project, job, thread.as_ref(), earlier)?;
+    let assembled = project.assemble(&job.subject(thread.as_ref(), earlier.map(|debate| (file.path(), debate))))?;
     let warnings = assembled.brief.warnings.clone();
     let work = Work {
         task: Task::OneOff(choose_task(earlier, &assembled)?),

@@ -68,8 +68,7 @@ fn add_specialists(project: &Project, names: &[String], round: u32, reviewers: &
     }
     let agents = Agents::discover(&project.workspace, &project.dirs);
     for name in names {
-        let unknown = || Error::input(format!("there is no specialist named `{name}`"), "`debate agents` lists them.");
-        let name = agents.find(name).ok_or_else(unknown)?.name.clone();
+        let name = agents.choose(name)?.name.clone();
         if reviewers.iter().all(|reviewer| reviewer.name != name) {
             reviewers.push(Reviewer { name, round });
         }

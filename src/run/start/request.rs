@@ -1,10 +1,14 @@
 //! What the user asked for, from flags or from an MCP call.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use crate::engine::debate::Debate;
 use crate::engine::plan::{Format, Rounds};
+use crate::project::subject::SubjectRequest;
+pub use crate::proposal::Given;
+use crate::workspace::Thread;
 
 /// Paths are absolute.
 #[derive(Debug, Clone, Default)]
@@ -32,12 +36,6 @@ pub struct Job {
     pub dry_run: bool,
 }
 
-#[derive(Debug, Clone)]
-pub enum Given {
-    Text(String),
-    File(PathBuf),
-}
-
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub enum Which {
     /// The newest debate of the format that is not closed, else a new one.
@@ -56,6 +54,16 @@ pub enum Preset {
 }
 
 impl Job {
+    /// `earlier` is the debate that the job continues, with the path of its artifact.
+    pub fn subject<'a>(
+        &'a self,
+        thread: Option<&'a Thread>,
+        earlier: Option<(&'a Path, &'a Debate)>,
+    ) -> SubjectRequest<'a> {
+        let has_output = self.output.is_some();
+        SubjectRequest { proposal: self.proposal.as_ref(), context: &self.context, thread, has_output, earlier }
+    }
+
     /// Whether the job says in any way that it wants rounds run. A bare `debate` does not.
     pub fn asks_for_rounds(&self) -> bool {
         let adds_options = self.specialists.is_some() || self.fact_check || self.judge || !self.context.is_empty();

@@ -14,7 +14,10 @@ use self::places::{Found, Owner, Search};
 use super::settings::UserDirs;
 use super::{Workspace, names};
 use crate::engine::role::Role;
+use crate::error::{Error, Result};
 
+/// The fewest letters that may stand for a specialist's name.
+const MIN_PARTIAL_NAME: usize = 3;
 const BUILT_IN_PATH: &str = "built-in";
 const BUILT_IN: [(&str, &str); 5] = [
     ("architect", include_str!("../../../agents/architect.md")),
@@ -77,6 +80,30 @@ impl Agents {
             |agent: &&Agent| agent.path != BUILT_IN_PATH && names::fold(&file::stem_of(Path::new(&agent.path))) == key;
         let named = self.position(name).map(|position| &self.specialists[position]);
         named.or_else(|| self.specialists.iter().find(unprefixed)).or_else(|| self.specialists.iter().find(by_file))
+    }
+
+    /// The specialist that a person means by `typed`, which may be only a part of its name, as `security` is.
+    pub fn choose(&self, typed: &str) -> Result<&Agent> {
+        if let Some(agent) = self.find(typed) {
+            return Ok(agent);
+        }
+        let key = names::fold(typed);
+        let has_part = |agent: &&Agent| {
+            let words = agent.name.split(|c: char| !c.is_alphanumeric());
+            key.len() >= MIN_PARTIAL_NAME
+                && words.chain([agent.name.as_str()]).any(|part| names::fold(part).starts_with(&key))
+        };
+        let partial: Vec<&Agent> = self.specialists.iter().filter(has_part).collect();
+        let suggestion = match partial[..] {
+            [only] => return Ok(only),
+            [] => names::nearest(typed, self.specialists.iter().map(|agent| agent.name.as_str())).map(str::to_owned),
+            _ => Some(format!("one of {}", names::some_of(partial.iter().map(|agent| agent.name.as_str())))),
+        };
+        let hint = match suggestion {
+            Some(names) => format!("Did you mean {names}? `debate agents` lists them."),
+            None => format!("`debate agents` lists them. Or describe your own: \"{typed}: what to check\"."),
+        };
+        Err(Error::input(format!("there is no specialist named `{typed}`"), hint))
     }
 
     /// The workspace's own instructions for a role.

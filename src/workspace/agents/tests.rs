@@ -124,3 +124,17 @@ fn a_roster_of_a_thousand_is_small_and_keeps_the_relevant() {
     assert!(BUILT_IN.iter().all(|(ours, _)| roster.iter().any(|(name, _)| name == ours)));
     assert_eq!(roster[5].0, "zz-store");
 }
+
+#[test]
+fn part_of_a_name_finds_a_specialist_or_gets_a_suggestion() {
+    let fixture = Fixture::with(&[]);
+    let agents = Agents::discover(&fixture.workspace(), &fixture.user_dirs());
+    assert_eq!(agents.choose("Security").unwrap().name, "security-reviewer");
+    for (typed, hint) in [
+        ("reviewer", "one of security-reviewer, operations-reviewer?"),
+        ("architcet", "Did you mean architect?"),
+        ("geologist", "\"geologist: what to check\""),
+    ] {
+        assert!(agents.choose(typed).unwrap_err().hint.to_string().contains(hint), "{typed}");
+    }
+}

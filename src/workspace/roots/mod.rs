@@ -15,7 +15,7 @@ use cap_std::fs::Dir;
 
 pub use self::keys::holds_private_key;
 pub use self::refusal::Refusal;
-use super::text::{Decoded, decode};
+use super::text::{Decoded, ExactText, decode};
 use crate::error::{Error, Result};
 
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -50,13 +50,15 @@ impl Roots {
 
     /// Also allows one file that the user named, unless the way there is a symlink that leads out of a root.
     pub fn with_file(&self, path: &Path) -> Roots {
-        let path = self.workspace().join(path);
-        let is_inside = |path: &Path| real_path(path).is_ok_and(|real| self.dir_of(&real).is_some());
-        let is_planted = |step: &Path| step.is_symlink() && step.parent().is_some_and(is_inside) && !is_inside(step);
         let mut roots = self.clone();
-        if !path.ancestors().any(is_planted) {
-            roots.files.extend(real_path(&path));
-        }
+        roots.files.extend(self.real_path_of_named(path));
+        roots
+    }
+
+    /// As [`Roots::with_file`], for a folder and everything in it.
+    pub fn with_folder(&self, path: &Path) -> Roots {
+        let mut roots = self.clone();
+        roots.dirs.extend(self.real_path_of_named(path));
         roots
     }
 
@@ -99,6 +101,16 @@ impl Roots {
         Ok(decoded)
     }
 
+    /// As [`Roots::read`], but with the text exactly as the file has it, so that a part of it can be replaced.
+    #[expect(dead_code, reason = "`debate apply` will use it")]
+    pub fn read_exact(&self, path: &Path) -> Result<ExactText, Refusal> {
+        let exact = ExactText::decode(&self.load(path)?).map_err(|_| Refusal::NotText(self.shown(path)))?;
+        if holds_private_key(&exact.text) {
+            return Err(Refusal::PrivateKey(self.shown(path)));
+        }
+        Ok(exact)
+    }
+
     /// Replaces the file atomically and durably. Makes its folders, and keeps its permissions.
     pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         self.write_if(path, bytes, &|| true).map(drop)
@@ -123,11 +135,18 @@ impl Roots {
             // It may be a way in through a symlink, as /tmp is on macOS.
             path = real_path(&path).unwrap_or(path);
         }
-        let shared = self.workspace().components().zip(path.components()).take_while(|(a, b)| a == b).count();
-        let up = self.workspace().components().skip(shared).map(|_| "..".into());
-        let down = path.components().skip(shared).filter(|part| matches!(part, Component::Normal(_)));
-        let parts: Vec<_> = up.chain(down.map(|part| part.as_os_str().to_string_lossy())).collect();
+        let relative = pathdiff::diff_paths(&path, self.workspace()).unwrap_or(path);
+        let steps = relative.components().filter(|part| matches!(part, Component::Normal(_) | Component::ParentDir));
+        let parts: Vec<_> = steps.map(|part| part.as_os_str().to_string_lossy()).collect();
         if parts.is_empty() { ".".into() } else { parts.join("/") }
+    }
+
+    /// `None` if the path goes through a symlink that the workspace's author may have planted to lead out of it.
+    fn real_path_of_named(&self, path: &Path) -> Option<PathBuf> {
+        let path = self.workspace().join(path);
+        let is_inside = |path: &Path| real_path(path).is_ok_and(|real| self.dir_of(&real).is_some());
+        let is_planted = |step: &Path| step.is_symlink() && step.parent().is_some_and(is_inside) && !is_inside(step);
+        if path.ancestors().any(is_planted) { None } else { real_path(&path).ok() }
     }
 
     fn workspace(&self) -> &Path {
@@ -193,8 +212,11 @@ pub fn read_own(path: &Path) -> Result<Decoded, Refusal> {
 /// The repository around `start`. A home folder kept in git for its dotfiles is nobody's project.
 pub fn git_root(start: &Path) -> Option<&Path> {
     let root = start.ancestors().find(|folder| folder.join(".git").exists())?;
-    let home = std::env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
-    (home.as_deref() != Some(root)).then_some(root)
+    (real_home().as_deref() != Some(root)).then_some(root)
+}
+
+pub(super) fn real_home() -> Option<PathBuf> {
+    dunce::canonicalize(std::env::home_dir()?).ok()
 }
 
 pub(super) fn real_folder(path: &Path) -> Result<PathBuf> {

@@ -22,7 +22,7 @@ pub enum Refusal {
     NotAFile(String),
     #[error("{0} is larger than the limit of {limit} MB", limit = MAX_FILE_BYTES >> 20)]
     TooLarge(String),
-    #[error("{0} is not a text file: it holds NUL bytes or other binary data")]
+    #[error("{0} is not a text file: it holds NUL bytes or other binary data, or is UTF-16 with no byte-order mark")]
     NotText(String),
     #[error("cannot open {0}: {1}")]
     Io(String, io::Error),

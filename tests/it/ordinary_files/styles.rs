@@ -41,7 +41,7 @@ fn each_encoding_is_written_back_to_the_byte() {
         |text| text.replace('\n', "\r\n").into(),
         |text| format!("\u{feff}{text}").into(),
         |text| format!("\u{feff}{text}").replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
         |text| encoding_rs::WINDOWS_1252.encode(&text.replace('\n', "\r\n")).0.into(),
         |text| format!("---\ntitle: Ours\n# Run\ntags: [debate]\n---\n\n{text}").into(),
     ];

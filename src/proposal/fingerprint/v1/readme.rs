@@ -1,9 +1,9 @@
-//! The filled-in sections of a README, each part marked with its topic.
+//! Which parts of a README a version 1 fingerprint covers. Frozen.
 
-use super::blocks::{Block, blocks, item_label};
-use super::files::links_to_debate;
-use super::filler::{is_empty_word, is_filler};
-use super::topic::{Topic, is_quick_resume, is_resource_list};
+use super::vocabulary::{
+    Topic, VOCABULARY, is_empty_word, is_filler, is_quick_resume, is_resource_list, links_to_debate,
+};
+use crate::proposal::blocks::{Block, blocks, item_label};
 use crate::text::{heading_key, loose_words};
 
 pub struct Readme<'a> {
@@ -16,8 +16,6 @@ pub struct Readme<'a> {
 struct Section<'a> {
     title: String,
     level: u8,
-    /// How many sections it lies within.
-    depth: usize,
     topic: Topic,
     in_quick_resume: bool,
     /// Shown for its own content, for a subsection's, or as a heading of the author's own.
@@ -59,7 +57,7 @@ impl<'a> Readme<'a> {
     pub fn parse(body: &'a str) -> Readme<'a> {
         let mut reader = Reader { readme: Readme { title: None, sections: Vec::new() }, open: Vec::new(), field: None };
         reader.start_untitled_section();
-        for block in blocks(body) {
+        for block in blocks(body, &VOCABULARY) {
             reader.take(block);
         }
         reader.readme
@@ -70,25 +68,6 @@ impl<'a> Readme<'a> {
             .iter()
             .flat_map(|section| &section.parts)
             .any(|part| part.topic == topic && part.kind != Kind::Aside)
-    }
-
-    /// Quick Resume, then the other sections, with headings from level 2 down.
-    pub fn render(&self) -> String {
-        let mut sections: Vec<_> = self.sections.iter().enumerate().filter(|(_, section)| section.is_shown).collect();
-        sections.sort_by_key(|&(index, section)| (index > 0, !section.in_quick_resume));
-        let mut text = String::new();
-        for (_, section) in sections {
-            if !section.title.is_empty() {
-                text += &format!("\n\n{} {}", "#".repeat((section.depth + 2).min(6)), section.title);
-            }
-            let mut previous = Kind::Text;
-            for part in &section.parts {
-                text += if (previous, part.kind) == (Kind::Item, Kind::Item) { "\n" } else { "\n\n" };
-                text += part.source;
-                previous = part.kind;
-            }
-        }
-        text.trim_start_matches('\n').to_owned()
     }
 
     /// The normalised words on the wanted topics, for hashing.
@@ -117,7 +96,7 @@ impl Section<'_> {
 impl<'a> Reader<'a> {
     fn take(&mut self, block: Block<'a>) {
         match block {
-            Block::Heading { level, title } => self.heading(level, title),
+            Block::Heading { level, title, .. } => self.heading(level, title),
             Block::Rule => {
                 self.field = None;
                 if self.current().is_some_and(|section| section.in_quick_resume || section.topic.is_incidental()) {
@@ -171,15 +150,7 @@ impl<'a> Reader<'a> {
         let inherited = parent.map_or(Topic::Proposal, |parent| parent.topic);
         let topic = if in_resources { Topic::Resources } else { known.unwrap_or(inherited) };
         let in_quick_resume = is_quick_resume(&key) || parent.is_some_and(|parent| parent.in_quick_resume);
-        self.start(Section {
-            title,
-            level,
-            depth: self.open.len(),
-            topic,
-            in_quick_resume,
-            is_shown: false,
-            parts: Vec::new(),
-        });
+        self.start(Section { title, level, topic, in_quick_resume, is_shown: false, parts: Vec::new() });
         if known.is_none() && !topic.is_incidental() && !is_resource_list(&key) {
             self.show_open_sections();
         }
@@ -240,7 +211,7 @@ impl<'a> Reader<'a> {
     fn start_untitled_section(&mut self) {
         self.open.clear();
         let (title, topic, parts) = (String::new(), Topic::Proposal, Vec::new());
-        self.start(Section { title, level: 0, depth: 0, topic, in_quick_resume: false, is_shown: false, parts });
+        self.start(Section { title, level: 0, topic, in_quick_resume: false, is_shown: false, parts });
     }
 
     fn start(&mut self, section: Section<'a>) {
