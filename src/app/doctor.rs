@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::engine::plan::Reviewer;
 use crate::engine::prompt;
 use crate::engine::reply::Reply;
 use crate::engine::role::Role;
@@ -128,7 +129,12 @@ fn specialists(project: &Project) -> Vec<Diagnosis> {
         overrides.map(|(role, agent)| note(Health::Ok, format!("{} replaces the {role}'s instructions", agent.path))),
     );
     diagnoses.extend(agents.skipped.iter().take(shown).map(|why| note(Health::Warning, format!("Skipped {why}"))));
-    let unknown = project.settings.specialists.iter().flatten().filter(|name| agents.choose(name).is_err());
+    let unknown = project
+        .settings
+        .specialists
+        .iter()
+        .flatten()
+        .filter(|name| agents.choose(name).is_err() && Reviewer::described(name, 1).is_none());
     let error = |name| {
         Error::input(format!("The settings name `{name}`, which is not installed"), "`debate agents` lists the names.")
     };

@@ -61,7 +61,7 @@ fn assume_framing(debate: &mut Debate) -> Vec<String> {
     let plan = &mut debate.plan;
     let mut assumptions = Vec::new();
     if plan.specialists.is_none() {
-        let placeholder = |number| Reviewer { name: format!("reviewer {number}"), round: 1 };
+        let placeholder = |number| Reviewer::named(&format!("reviewer {number}"), 1);
         let count = if plan.format.has_sides() { 0 } else { FRAMED_SPECIALISTS };
         plan.specialists = Some((1..=count).map(placeholder).collect());
         assumptions.push(format!("Framing picks {count} specialists."));

@@ -6,7 +6,12 @@
 mod answer;
 mod doctor;
 mod estimate;
+mod list;
+mod locate;
+mod naming;
+mod next_step;
 mod recheck;
+mod review;
 mod round_by_round;
 mod ruling;
 mod run;
@@ -15,11 +20,15 @@ mod snapshot;
 pub use self::answer::answer;
 pub use self::doctor::{Diagnosis, Health, diagnose};
 pub use self::estimate::Estimate;
+pub use self::list::{ListedDebate, list};
+pub use self::locate::locate;
+pub use self::naming::name_proposal;
+pub use self::next_step::NextStep;
 pub use self::round_by_round::{DebateHandle, Request};
 pub use self::ruling::{CallersRuling, RoundRuling};
 pub use self::run::{Run, block_on, brief, project_of, save_draft};
 pub use self::snapshot::{Snapshot, State};
 pub use crate::run::{
     Confirmation, Event, FramingView, Frontend, Given, Job, Pending, Position, Preset, QuestionView, RaisedConcern,
-    Waiting, Which, locate,
+    Waiting, Which,
 };

@@ -13,7 +13,7 @@ use crate::run::start::OneOffJob;
 impl<'a> Run<'a> {
     /// `job.proposal` replaces a proposal that was typed.
     pub fn recheck(project: &'a Project, file: &ArtifactFile, job: &Job) -> Result<Self> {
-        check_recheckable(file, &file.require()?.debate)?;
+        check_recheckable(file.shown(), &file.require()?.debate)?;
         Self::one_off(project, OneOffJob { command: "recheck", file, job }, |debate, now| Ok(recheck_task(debate, now)))
     }
 }
@@ -23,8 +23,7 @@ pub(super) fn recheck_task(debate: Option<&Debate>, now: &Assembled) -> OneOff {
     OneOff::Recheck(RecheckTurn { proposal_changed })
 }
 
-pub(super) fn check_recheckable(file: &ArtifactFile, debate: &Debate) -> Result<()> {
-    let shown = file.shown();
+pub(super) fn check_recheckable(shown: &str, debate: &Debate) -> Result<()> {
     if !debate.is_finished() {
         let hint =
             format!("Finish it with `debate --continue {shown}`, or conclude it with `debate 0 --continue {shown}`.");

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::app::naming::{or_enclosing_folder, or_only_debate};
 use crate::app::snapshot::Snapshot;
 use crate::artifact::ArtifactFile;
 use crate::engine::debate::Debate;
@@ -23,7 +24,7 @@ pub struct Run<'a> {
 impl<'a> Run<'a> {
     /// Starts, resumes or extends the debate that `job` means. No model is called yet.
     pub fn debate(project: &'a Project, job: &Job, frontend: &dyn Frontend) -> Result<Self> {
-        Ok(Self { project, locked: start::start_debate(project, job, frontend)? })
+        Ok(Self { project, locked: start::start_debate(project, &or_only_debate(project, job)?, frontend)? })
     }
 
     /// Prepares a single turn outside the schedule. If the same one was interrupted, it is resumed.
@@ -78,6 +79,7 @@ pub fn project_of(id: &str, start: &Path) -> Result<Project> {
 
 /// What the speakers of `job` would be given to read.
 pub fn brief(project: &Project, job: &Job, frontend: &dyn Frontend) -> Result<Brief> {
+    let job = &or_enclosing_folder(project, job)?;
     let thread = start::choose_thread(project, job, None, frontend)?;
     Ok(project.assemble(&job.subject(thread.as_ref(), None))?.brief)
 }

@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use crate::app::next_step::NextStep;
 use crate::engine::debate::Debate;
+use crate::engine::turns::OneOff;
 use crate::error::Result;
 use crate::project::Project;
 use crate::run::{OneOffResult, Pace, Session, Stop, Stopped, Waiting};
@@ -22,8 +24,9 @@ pub enum State {
     Done {
         /// In Markdown. For a draft, the whole artifact.
         conclusion: String,
+        /// `None` for a draft, which no other command can find.
+        next: Option<NextStep>,
         /// The turn, if the session was a one-off. It is here also when another process handed in the reply.
-        #[expect(dead_code, reason = "`apply` and `verify` will act on it")]
         one_off: Option<Box<OneOffResult>>,
     },
     Waiting(Waiting),
@@ -45,9 +48,11 @@ impl Snapshot {
             _ => debate.progress.rounds,
         };
         let state = match stop {
-            Stop::Done => {
-                State::Done { conclusion: conclusion.unwrap_or_default(), one_off: session.result().map(Box::new) }
-            }
+            Stop::Done => State::Done {
+                conclusion: conclusion.unwrap_or_default(),
+                next: artifact.as_ref().map(|_| NextStep::after(project, file.path(), &debate)),
+                one_off: session.result().map(Box::new),
+            },
             Stop::Waiting(waiting) => State::Waiting(waiting),
             Stop::Paused => State::Paused,
             Stop::Cancelled => State::Cancelled,
@@ -59,6 +64,12 @@ impl Snapshot {
     /// The outcome and what it rests on, in one line.
     pub fn summary(&self) -> String {
         format!("{}: {}", self.debate.outcome_label(), self.debate.outcome_detail())
+    }
+
+    /// Whether a single turn has just ended on a debate that has no rounds.
+    pub fn is_review(&self) -> bool {
+        let State::Done { one_off: Some(result), .. } = &self.state else { return false };
+        self.debate.progress.rounds == 0 && matches!(result.task, OneOff::Review(_) | OneOff::Recheck(_))
     }
 
     /// Whether the debate has ended without a file in the workspace.

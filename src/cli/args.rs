@@ -11,20 +11,33 @@ use crate::project::Options;
 use crate::workspace::roots::MAX_FILE_BYTES;
 use crate::workspace::text::decode;
 
+const HELP_TEMPLATE: &str = "\
+{about-with-newline}
+Most people need only these, in this order:
+  debate review docs/plan.md   Rank the concerns, in one model call
+  debate docs/plan.md          Pressure-test it: fixes that a skeptic has attacked, in about nine calls
+  debate apply                 Work the fixes into the proposal, once you agree to the diff
+  debate verify                Check that the code follows it
+  debate check                 Pass or fail in CI, with no model
+
+{usage-heading} {usage}
+
+{all-args}{after-help}";
+
 const AFTER_HELP: &str = "\
 Examples:
   debate 3                                   Three rounds on this thread's proposal
-  debate --file docs/rfc.md                  A proposal in any text file
-  debate --format versus --proposal 'Replace REST with gRPC'
+  debate openspec/changes/add-search         A folder's documents as one proposal
+  debate --format versus 'Replace REST with gRPC'
 
 Exit codes:
   0 done, whatever the outcome   1 a check failed   2 bad usage or input
   3 waiting for an answer or a relayed reply
-  4 the model failed or the budget ran out; the same command goes on   130 interrupted";
+  4 the model failed or the budget ran out; the same command resumes   130 interrupted";
 
 /// Pressure-tests a proposal before a team commits to it
 #[derive(Debug, Parser)]
-#[command(name = "debate", version, after_help = AFTER_HELP, max_term_width = 110)]
+#[command(name = "debate", version, help_template = HELP_TEMPLATE, after_help = AFTER_HELP, max_term_width = 110)]
 pub struct Cli {
     #[command(flatten)]
     pub run: crate::cli::commands::debate::Args,
@@ -36,6 +49,16 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    /// Rank a proposal's concerns, with checked quotes, in one model call
+    Review(crate::cli::commands::review::Args),
+    /// Check artifacts, with no model and no network; exit 1 if one fails
+    Check(crate::cli::commands::check::Args),
+    /// Show a debate: its outcome and standing concerns, as text, JSON or a web page
+    Show(crate::cli::commands::show::Args),
+    /// List every debate with its outcome, and whether its proposal has changed since
+    List,
+    /// Rule on the standing concerns against a revised proposal, in one call
+    Recheck(crate::cli::commands::recheck::Args),
     /// Show what would be debated, and call no model
     Brief(crate::cli::commands::brief::Args),
     /// List the workspace's threads, newest first
@@ -48,10 +71,6 @@ pub enum Command {
     Answer(crate::cli::commands::answer::Args),
     /// Hand in a relayed turn, or confirm the framing
     Reply(crate::cli::commands::reply::Args),
-    /// Check artifacts, with no model and no network; exit 1 if one fails
-    Check(crate::cli::commands::check::Args),
-    /// Rule on the standing concerns against a revised proposal, in one call
-    Recheck(crate::cli::commands::recheck::Args),
     /// Bring an artifact's summary in line with hand edits or a merge
     Refresh(crate::cli::commands::refresh::Args),
     /// Retire a debate, so that the check skips it
@@ -59,8 +78,6 @@ pub enum Command {
     /// Work with a GitHub pull request
     #[command(subcommand)]
     Pr(crate::cli::commands::pr::Command),
-    /// Show a debate: its outcome and standing concerns, as text, JSON or a web page
-    Show(crate::cli::commands::show::Args),
     /// Show the workspace, settings, specialists and tools, and try each model with one small call
     Doctor(crate::cli::commands::doctor::Args),
     /// Add the skill and the MCP server to Claude Code, Codex, Gemini CLI or dsh

@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod positional;
 mod running;
 mod ui;
 
@@ -12,8 +13,8 @@ use clap::Parser;
 
 use self::args::{Cli, Command, Global};
 use self::commands::{
-    agents, answer, brief, check, close, completions, debate, doctor, install, mcp, new, pr, recheck, refresh, reply,
-    show, threads,
+    agents, answer, brief, check, close, completions, debate, doctor, install, list, mcp, new, pr, recheck, refresh,
+    reply, review, show, threads,
 };
 use self::ui::output;
 use crate::error::{Error, ErrorKind, Result};
@@ -53,6 +54,8 @@ fn dispatch(Cli { global, run, command }: Cli) -> Result<Exit> {
         ));
     }
     match command {
+        Command::Review(args) => review::run(&global, args),
+        Command::List => list::run(&global),
         Command::Brief(args) => brief::run(&global, args),
         Command::Threads => threads::run(&global),
         Command::New(args) => new::run(&global, args),

@@ -150,12 +150,15 @@ impl Side {
 pub struct Reviewer {
     pub name: String,
     pub round: u32,
+    /// What to check, for a specialist who was described in a sentence and has no agent file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub focus: Option<Line>,
 }
 
 impl Reviewer {
     /// The specialist of an agent file.
     pub fn named(name: &str, round: u32) -> Self {
-        Self { name: name.to_owned(), round }
+        Self { name: name.to_owned(), round, focus: None }
     }
 
     /// Reads a sentence such as "structural engineer: check loads and soil".
@@ -164,6 +167,6 @@ impl Reviewer {
             sentence.split_once(": ").or_else(|| sentence.split_once(':').filter(|_| sentence.contains(' ')))?;
         let name = Line::new(name);
         let focus = Line::new(focus);
-        (!name.is_empty() && !focus.is_empty()).then(|| Self { name: name.to_string(), round })
+        (!name.is_empty() && !focus.is_empty()).then(|| Self { name: name.to_string(), round, focus: Some(focus) })
     }
 }

@@ -22,4 +22,5 @@ pub use annotations::annotations;
 pub use check::{Request, check};
 pub use github::{Posted, PullRequest};
 pub use report::{Finding, Level, Report};
+pub use select::all_artifacts;
 pub use update::{Refresh, close, only_open, refresh};

@@ -94,6 +94,11 @@ impl Selection {
     }
 }
 
+/// The path of every debate that a check of the whole workspace would look at.
+pub fn all_artifacts(project: &Project) -> Result<Vec<PathBuf>> {
+    Ok(Selection::new(project, &[])?.artifacts.into_iter().collect())
+}
+
 /// Finds the artifacts that git does not ignore. A thread's artifacts and a named folder are searched even if it does.
 fn search(project: &Project, folders: &[PathBuf], is_wanted: &(dyn Fn(&Path) -> bool + Sync)) -> Result<Vec<PathBuf>> {
     let workspace = &project.workspace;

@@ -14,7 +14,6 @@ use crate::workspace::Thread;
 /// How many of a proposal's newest debates are searched for accepted risks.
 const MAX_EARLIER_DEBATES: usize = 20;
 
-#[expect(dead_code, reason = "the commands do not take a proposal as an argument yet")]
 impl Project {
     /// A free path for a new debate: `NAME.debate.md` beside a file, or `debate-YYYYMMDD.md` in a folder.
     /// `None` for a proposal that is not in the repository, whose debate is printed instead.

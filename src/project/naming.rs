@@ -11,14 +11,12 @@ use crate::research;
 use crate::workspace::Thread;
 
 /// What the positional arguments of a command name.
-#[expect(dead_code, reason = "the commands do not take a proposal as an argument yet")]
 #[derive(Debug)]
 pub enum Named {
     Thread(Thread),
     Proposal(Given),
 }
 
-#[expect(dead_code, reason = "the commands do not take a proposal as an argument yet")]
 impl Project {
     /// `arguments` is not empty and has no ROUNDS. A stray word is compared with `commands` for a suggestion.
     pub fn name_proposal(&self, arguments: &[String], commands: &[&str]) -> Result<Named> {

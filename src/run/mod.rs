@@ -19,11 +19,11 @@ mod state;
 pub mod turn;
 mod wave;
 
+pub use crate::app::locate;
 pub use confirmation::Confirmation;
 pub use driver::{Stop, Stopped, drive};
 pub use event::{Event, FramingView, Frontend, Pending, Position, QuestionView, RaisedConcern, Waiting};
 pub use notices::action;
 pub use session::{LockedSession, OneOffResult, Pace, Session};
-pub use start::locate::locate;
 pub use start::request::{Given, Job, Preset, Which};
 pub use state::{digest, folder as state_folder};

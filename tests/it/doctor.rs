@@ -18,7 +18,7 @@ fn each_model_gets_one_call_of_the_real_shape() {
 }
 
 #[test]
-fn what_is_wrong_comes_with_how_to_mend_it() {
+fn what_is_wrong_comes_with_how_to_fix_it() {
     let refusing = Server::start(|_| Answer::json(401, &json!({"error": {"message": "Wrong key: open-sesame-123"}})));
     let sandbox = Sandbox::new().env("DEBATE_BASE_URL", &refusing.url()).env("OPENAI_API_KEY", "open-sesame-123");
     let ran = sandbox.run(&["doctor", "--model", "openai"]).exits(1).says("Wrong key").says("OPENAI_API_KEY");
@@ -26,4 +26,12 @@ fn what_is_wrong_comes_with_how_to_mend_it() {
     Sandbox::new().with(&Speakers::start(|_| streamed("Hello!"))).run(&["doctor"]).exits(1).says("could not be used");
     sandbox.write("debate.toml", "model = \"openai\"\n");
     assert_eq!(sandbox.run(&["doctor", "--json"]).exits(1).json()["findings"][0]["topic"], "Settings");
+}
+
+#[test]
+fn a_config_file_is_named_only_if_there_is_one() {
+    let sandbox = Sandbox::new().with(&Speakers::agreeable());
+    sandbox.run(&["doctor"]).exits(0).says("You have no config file");
+    sandbox.write("../home/.config/debate/config.toml", "rounds = 3\n");
+    sandbox.run(&["doctor"]).exits(0).says("Your config file is");
 }

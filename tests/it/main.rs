@@ -14,6 +14,7 @@ mod manual;
 mod mcp;
 mod ordinary_files;
 mod pressure;
+mod proposals_by_name;
 mod questions;
 mod relay;
 mod released;

@@ -149,3 +149,50 @@ fn other_options_are_not_lost_in_silence_on_an_unfinished_debate() {
     assert_eq!(pending(&begin(["Build", "Buy"]))[0]["role"], "advocate");
     assert_eq!(pending(&begin(["Rust", "Go"]))[0]["role"], "moderator");
 }
+
+#[test]
+fn the_framing_is_answered_in_words_or_as_an_argument() {
+    let framed = |sandbox: &Sandbox| play(sandbox, start(sandbox, &[]), typical, |_| true).json()["confirm"].take();
+    let sandbox = Sandbox::new();
+    let confirm = framed(&sandbox);
+    hand_in(&sandbox, &confirm, "hmm, not sure").exits(2).says("replace:");
+    assert_eq!(hand_in(&sandbox, &confirm, "no thanks").exits(0).json()["event"], "cancelled");
+    hand_in(&sandbox, &framed(&sandbox), "looks good").exits(3);
+    assert_lacks(&sandbox.artifact(), "looks good");
+
+    let sandbox = Sandbox::new();
+    sandbox.run(&["reply", framed(&sandbox)["id"].as_str().unwrap(), "yes"]).exits(3).says("r1-proponent");
+}
+
+#[test]
+fn a_blind_speaker_finds_no_other_speech_in_the_working_tree() {
+    let sandbox = Sandbox::new();
+    // The files that hold `text`, as ripgrep sees them when it also searches hidden files.
+    let found = |text: &str| {
+        let mut walk = ignore::WalkBuilder::new(&sandbox.root);
+        let files = walk.hidden(false).require_git(false).add_custom_ignore_filename(".rgignore").build().flatten();
+        files.filter(|file| std::fs::read_to_string(file.path()).is_ok_and(|content| content.contains(text))).count()
+    };
+    let first = start(&sandbox, &["--yes", "--format", "versus", "--judge"]);
+    let sides = pending(&play(&sandbox, first, typical, |asked| asked.wants("title")));
+    hand_in(&sandbox, &sides[0], &asked(&sides[0]).text(json!({}))).exits(3);
+    assert_lacks(&sandbox.artifact(), "Words of For");
+
+    let judging = hand_in(&sandbox, &sides[1], &asked(&sides[1]).text(json!({}))).exits(3);
+    assert_eq!(pending(&judging)[0]["role"], "judge");
+    assert_has(&sandbox.artifact(), "Words of For");
+    assert_eq!(found("Words of For"), 0);
+
+    play(&sandbox, judging, typical, |_| true).exits(0);
+    assert_eq!(found("Words of For"), 1);
+    assert_eq!(std::fs::read_dir(sandbox.root.join("threads/queue/artifacts")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_reply_that_leaves_an_mcp_debate_between_rounds_exits_3() {
+    let sandbox = Sandbox::new();
+    let mut client = crate::support::mcp::Client::start(&sandbox, &[]);
+    let turn = client.call("debate_open", json!({"yes": true}), "waiting")["pending"][0].take();
+    let last = hand_in(&sandbox, &turn, &asked(&turn).text(json!({}))).exits(3).json();
+    assert_eq!((&last["event"], &last["paused"]), (&json!("waiting"), &json!(true)));
+}

@@ -186,3 +186,26 @@ fn ctrl_c_at_a_question_leaves_it_waiting() {
     Terminal::start(&sandbox, &["1", "--yes"]).exits(0);
     assert_eq!(outcome(&sandbox), "rework");
 }
+
+#[test]
+fn typing_no_and_enter_cancels() {
+    for typed in ["n", "no"] {
+        let speakers = Speakers::typical();
+        let sandbox = Sandbox::new().with(&speakers);
+        let asking = Terminal::start(&sandbox, &["1"]).shows("Estimated cost").shows(CONFIRM);
+        asking.type_line(typed).shows("Cancelled").exits(0);
+        assert_eq!((speakers.turns().len(), sandbox.artifacts().len()), (1, 0));
+    }
+}
+
+#[test]
+fn a_bare_command_on_a_finished_debate_shows_the_outcome_and_asks() {
+    let speakers = Speakers::typical();
+    let sandbox = Sandbox::new().with(&speakers);
+    sandbox.run(&["1"]).exits(0);
+    let finished = (sandbox.artifact(), speakers.turns().len());
+    let asking = || Terminal::start(&sandbox, &[]).shows("Rework").shows("Add more rounds?");
+    asking().type_line("").exits(0);
+    assert_eq!((sandbox.artifact(), speakers.turns().len()), finished);
+    asking().type_line("y").shows("Adding 2 rounds").exits(0);
+}

@@ -1,15 +1,17 @@
 //! `debate brief`.
 
 use crate::app::{self, Job};
-use crate::cli::Exit;
 use crate::cli::args::{ContextArgs, Global, ProposalArgs};
 use crate::cli::ui::output;
 use crate::cli::ui::screen::Screen;
+use crate::cli::{Exit, positional};
 use crate::error::Result;
 use crate::project::Options;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
+    #[arg(value_name = "PROPOSAL", help = positional::PROPOSAL_HELP)]
+    named: Vec<String>,
     #[command(flatten)]
     proposal: ProposalArgs,
     #[command(flatten)]
@@ -24,6 +26,7 @@ pub fn run(global: &Global, args: Args) -> Result<Exit> {
         context: args.context.given(&project.start)?,
         ..Job::default()
     };
+    let job = positional::with_proposal(&project, job, &args.named)?;
     let brief = app::brief(&project, &job, &Screen::new(global.json))?;
     if global.json {
         output::json(&brief);

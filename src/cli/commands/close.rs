@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::app;
 use crate::cli::Exit;
 use crate::cli::args::Global;
 use crate::cli::ui::output;
@@ -9,7 +10,6 @@ use crate::cli::ui::screen::Screen;
 use crate::error::{Error, Result};
 use crate::gate;
 use crate::project::Options;
-use crate::run;
 
 const USAGE: &str = "debate close REASON PATH";
 
@@ -17,13 +17,13 @@ const USAGE: &str = "debate close REASON PATH";
 pub struct Args {
     /// Why it no longer counts, in quotes
     reason: String,
-    /// The artifact [default: the thread's one open debate]
+    /// The artifact or its proposal [default: the one open debate]
     path: Option<PathBuf>,
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit> {
     let project = global.project(Options::default())?;
-    let located = run::locate(&project, args.path.as_deref(), global.thread.as_deref(), &Screen::new(global.json));
+    let located = app::locate(&project, args.path.as_deref(), global.thread.as_deref(), &Screen::new(global.json));
     let is_missing = |path: &Path| !project.start.join(path).exists();
     let (file, _) = located.map_err(|error| match args.path.as_deref().is_some_and(is_missing) {
         true => Error { hint: format!("Check the path. The reason comes first, in quotes: `{USAGE}`."), ..error },

@@ -1,20 +1,21 @@
-//! `debate [ROUNDS]`: run a debate, or add rounds to one.
+//! `debate [ROUNDS] [PROPOSAL]...`: run a debate, or add rounds to one.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::app::{Job, Preset, Run, Which};
 use crate::cli::args::{ContextArgs, Global, ModelArgs, ProposalArgs};
 use crate::cli::ui::screen::Screen;
-use crate::cli::{Exit, running};
-use crate::engine::plan::{Format, Rounds};
+use crate::cli::{Exit, positional, running};
+use crate::engine::plan::Format;
 use crate::error::Result;
-use crate::project::Options;
+use crate::project::{Options, Project};
 
 #[derive(Debug, Default, PartialEq, clap::Args)]
 pub struct Args {
-    /// How many rounds to run or add, or `auto` to stop when a round brings nothing new [default: 2]
-    #[arg(value_parser = rounds)]
-    rounds: Option<Rounds>,
+    /// How many rounds to run or add; `auto` stops when a round brings nothing new, and 0 concludes now [default: 2]
+    rounds: Option<String>,
+    #[arg(value_name = "PROPOSAL", help = positional::PROPOSAL_HELP)]
+    named: Vec<String>,
     /// Accept the framing, and any model download, without asking
     #[arg(short, long)]
     yes: bool,
@@ -56,7 +57,7 @@ struct ShapeArgs {
     /// Have a separate judge score the debate on a rubric
     #[arg(long)]
     judge: bool,
-    /// A specialist to call (repeatable) [default: framing picks up to three]
+    /// A specialist by name, or as "NAME: WHAT TO CHECK" (repeatable) [default: framing picks up to three]
     #[arg(long = "specialist", value_name = "NAME")]
     specialists: Vec<String>,
     /// Call no specialist
@@ -67,10 +68,10 @@ struct ShapeArgs {
 #[derive(Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Artifact")]
 struct ArtifactArgs {
-    /// Start another debate, and leave the thread's last as it is
+    /// Start another debate, and leave the proposal's last as it is
     #[arg(long, conflicts_with = "resume")]
     new: bool,
-    /// Go on with the thread's debate, or the one at PATH, even if the proposal has changed
+    /// Continue the proposal's debate, or the one at PATH, even if the proposal has changed
     #[arg(long = "continue", value_name = "PATH")]
     resume: Option<Option<PathBuf>>,
     /// Write the artifact here
@@ -78,43 +79,35 @@ struct ArtifactArgs {
     output: Option<PathBuf>,
 }
 
-fn rounds(text: &str) -> Result<Rounds, String> {
-    let also = if text.contains(char::is_alphabetic) {
-        ". Nor is it a command. A proposal goes after --proposal."
-    } else {
-        ""
-    };
-    text.parse().map_err(|error| format!("{error}{also}"))
-}
-
 pub fn run(global: &Global, mut args: Args) -> Result<Exit> {
     let options = Options { no_questions: args.no_questions, ..std::mem::take(&mut args.models).options() };
     let project = global.project(options)?;
-    let job = job(global, args, &project.start)?;
+    let job = job(global, args, &project)?;
     let screen = Screen::new(global.json);
     running::advance_and_report(&project, Run::debate(&project, &job, &screen)?, &job, &screen)
 }
 
-fn job(global: &Global, args: Args, start: &Path) -> Result<Job> {
-    let Args { shape, artifact, mut rounds, .. } = args;
+fn job(global: &Global, args: Args, project: &Project) -> Result<Job> {
+    let Args { shape, artifact, .. } = args;
+    let start = &project.start;
+    // The first argument lands in `rounds`, whatever it is.
+    let mut arguments: Vec<String> = args.rounds.into_iter().chain(args.named).collect();
+    let has_rounds = arguments.first().is_some_and(|first| positional::is_rounds(first));
     let which = match artifact.resume {
         // In `debate --continue 2` the 2 is no path.
-        Some(Some(path)) => match path.to_str().and_then(|text| text.parse().ok()).filter(|_| rounds.is_none()) {
-            Some(count) => {
-                rounds = Some(count);
-                Which::Continue(None)
-            }
-            None => Which::Continue(Some(start.join(path))),
-        },
+        Some(Some(path)) if !has_rounds && path.to_str().is_some_and(positional::is_rounds) => {
+            arguments.insert(0, path.to_string_lossy().into_owned());
+            Which::Continue(None)
+        }
+        Some(Some(path)) => Which::Continue(Some(start.join(path))),
         Some(None) => Which::Continue(None),
         None if artifact.new => Which::New,
         None => Which::Newest,
     };
-    let job = Job {
+    let mut job = Job {
         thread: global.thread.clone(),
         proposal: args.proposal.given(start)?,
         context: args.context.given(start)?,
-        rounds,
         format: shape.format,
         sides: shape.sides,
         sequential: shape.sequential,
@@ -127,5 +120,6 @@ fn job(global: &Global, args: Args, start: &Path) -> Result<Job> {
         dry_run: args.dry_run,
         ..Job::default()
     };
-    Ok(job.with_preset(shape.preset))
+    positional::take_rounds(project, &mut job, &mut arguments)?;
+    positional::with_proposal(project, job.with_preset(shape.preset), &arguments)
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::app;
 use crate::cli::Exit;
 use crate::cli::args::Global;
 use crate::cli::ui::output;
@@ -9,11 +10,10 @@ use crate::cli::ui::screen::Screen;
 use crate::error::Result;
 use crate::gate::{self, Refresh};
 use crate::project::Options;
-use crate::run;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// The artifact [default: the thread's newest]
+    /// The artifact or its proposal [default: the thread's newest debate, or the only one]
     path: Option<PathBuf>,
     /// Record that an edit to the proposal needs no new debate, and why
     #[arg(long, value_name = "REASON")]
@@ -25,7 +25,7 @@ pub struct Args {
 
 pub fn run(global: &Global, args: Args) -> Result<Exit> {
     let project = global.project(Options::default())?;
-    let (file, _) = run::locate(&project, args.path.as_deref(), global.thread.as_deref(), &Screen::new(global.json))?;
+    let (file, _) = app::locate(&project, args.path.as_deref(), global.thread.as_deref(), &Screen::new(global.json))?;
     let moved_to = args.file.map(|path| project.start.join(path));
     let Refresh { document, rewritten, waived, stale } =
         gate::refresh(&project, &file, args.still_applies.as_deref(), moved_to.as_deref())?;

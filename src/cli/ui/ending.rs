@@ -2,9 +2,11 @@
 
 use serde_json::{Value, json};
 
-use crate::app::{Snapshot, State, Waiting};
+use crate::app::{NextStep, Snapshot, State, Waiting};
 use crate::cli::Exit;
-use crate::cli::ui::output;
+use crate::cli::ui::output::{self, BOLD};
+use crate::engine::debate::Debate;
+use crate::text::line::{Line, printable};
 
 const PAUSED: &str = "This debate is run round by round over MCP, and is now between rounds. \
     Call debate_round or debate_verdict there, or run `debate` to finish it here.";
@@ -15,7 +17,15 @@ pub fn report(snapshot: &Snapshot, as_json: bool) -> Exit {
         output::json(&last_event(snapshot));
     } else {
         match (&snapshot.state, &snapshot.artifact) {
-            (State::Done { .. }, Some(path)) => output::say(&format!("\n{path}")),
+            (State::Done { next, .. }, Some(path)) => {
+                if snapshot.is_review() {
+                    output::say_markdown(&ranked_concerns(&snapshot.debate));
+                }
+                output::say(&format!("\n{path}"));
+                if let Some(next) = next {
+                    output::progress(&format!("{BOLD}Next:{BOLD:#} {}\n", printable(&describe_next(next))));
+                }
+            }
             (State::Done { .. }, None) => {}
             (State::Waiting(waiting), artifact) => output::say(&describe_waiting(waiting, artifact.as_deref())),
             (State::Paused | State::Recalled, _) => output::say(PAUSED),
@@ -45,6 +55,45 @@ fn last_event(snapshot: &Snapshot) -> Value {
         State::Waiting(waiting) => waiting_event(waiting, false),
         State::Paused | State::Recalled => waiting_event(&Waiting::default(), true),
         State::Cancelled => json!({"event": "cancelled"}),
+    }
+}
+
+/// A review has no synthesis to show, so its findings are the result.
+fn ranked_concerns(debate: &Debate) -> String {
+    let mut markdown = String::new();
+    for concern in debate.ledger.ranked().into_iter().filter(|concern| concern.stands()) {
+        let (title, why) = (concern.title.markdown(), concern.why.markdown());
+        markdown.push_str(&format!("\n**{} ({}): {title}**\n\n{why}\n\n", concern.id, concern.severity()));
+        for evidence in &concern.evidence {
+            markdown.push_str(&format!("- {}\n", Line::new(&evidence.to_string()).markdown()));
+        }
+    }
+    markdown
+}
+
+fn describe_next(next: &NextStep) -> String {
+    match next {
+        NextStep::DebateOrApply { debate_arguments, artifact } => format!(
+            "`debate {}` pressure-tests fixes, or `debate apply {}` revises the proposal at once.",
+            debate_arguments.iter().map(|argument| for_shell(argument)).collect::<Vec<_>>().join(" "),
+            for_shell(artifact)
+        ),
+        NextStep::Apply { artifact } => {
+            format!("`debate apply {}` works the fixes into the proposal.", for_shell(artifact))
+        }
+        NextStep::Verify { artifact } => {
+            format!("`debate check` gates it in CI. Once there is code, run `debate verify {}`.", for_shell(artifact))
+        }
+        NextStep::Show { artifact } => format!("`debate show {} --html` makes a page to share.", for_shell(artifact)),
+    }
+}
+
+/// The argument as it can be pasted into a shell.
+fn for_shell(argument: &str) -> String {
+    if argument.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c)) {
+        argument.to_owned()
+    } else {
+        format!("'{}'", argument.replace('\'', r"'\''"))
     }
 }
 

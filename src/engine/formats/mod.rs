@@ -41,7 +41,7 @@ pub fn closing(plan: &Plan) -> Waves {
 fn specialists(plan: &Plan, round: u32) -> impl Iterator<Item = Turn> {
     let numbered = (1..).zip(plan.reviewers()).filter(move |(_, reviewer)| reviewer.round == round);
     numbered.map(move |(number, reviewer)| {
-        let kind = Kind::Specialist(SpecialistTurn { name: reviewer.name.clone(), focus: None });
+        let kind = Kind::Specialist(SpecialistTurn { name: reviewer.name.clone(), focus: reviewer.focus.clone() });
         Turn::new(round, Slot::Specialist(number), Speaker::specialist(&reviewer.name, None), kind, View::Blind)
     })
 }

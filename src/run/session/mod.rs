@@ -11,12 +11,15 @@ use serde::{Deserialize, Serialize};
 pub use self::one_off::{Handling, OneOffResult};
 pub use self::slot::{LockedSession, SessionSlot};
 use crate::artifact::{ArtifactFile, Document, Links};
+use crate::clock;
 use crate::engine::debate::Debate;
 use crate::engine::plan::Plan;
 use crate::engine::run_log::Spent;
 use crate::engine::subject::{Input, Subject};
 use crate::engine::turns::OneOff;
 use crate::error::Result;
+use crate::project::redact::Redactor;
+use crate::project::subject::Assembled;
 use crate::project::{Options, Project};
 use crate::run::state;
 use crate::run::turn::{RequestBuilder, SessionFacts};
@@ -107,6 +110,14 @@ enum Phase {
         saving: Option<String>,
     },
     Finished,
+}
+
+impl Opening {
+    pub fn of(project: &Project, assembled: Assembled, plan: Plan) -> Self {
+        let Assembled { brief, subject, inputs } = assembled;
+        let title = Line::new(&Redactor::new(project).clean(&brief.title));
+        Self { title, date: clock::today(), plan, subject, inputs }
+    }
 }
 
 impl Consent {

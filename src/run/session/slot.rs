@@ -82,7 +82,7 @@ impl SessionSlot {
                 }
             }
             session.save()?;
-        } else if matches!(session.work.task, Task::Begin { .. }) {
+        } else if session.is_draft() && session.work.task != Task::Resume {
             // A real run would have discarded any earlier draft here, so a dry run must not read one.
             session.folder.push("dry-run");
         }

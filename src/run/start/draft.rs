@@ -1,7 +1,6 @@
 //! A debate with no file is kept as a draft in the state folder, until `--output` gives it one.
 
 use crate::engine::debate::Debate;
-use crate::engine::plan::Format;
 use crate::error::Result;
 use crate::project::Project;
 use crate::project::subject::Assembled;
@@ -16,13 +15,13 @@ pub fn place(project: &Project, assembled: &Assembled) -> String {
     format!("{} {fingerprint}", project.workspace.root.display())
 }
 
-/// The draft that this same job began when it was run without `--output`.
-pub fn begun_by(project: &Project, job: &Job, format: Format) -> Result<Option<(Session, Debate)>> {
+/// The draft that this same job began when it was run without `--output`. `kind` names its slot.
+pub fn begun_by(project: &Project, job: &Job, kind: &str) -> Result<Option<(Session, Debate)>> {
     if job.proposal.is_none() || job.which != Which::Newest || job.dry_run {
         return Ok(None);
     }
     let asked = project.assemble(&job.subject(None, None))?;
-    let slot = SessionSlot::new(project, None, &place(project, &asked), format.name())?;
+    let slot = SessionSlot::new(project, None, &place(project, &asked), kind)?;
     let Some(session) = slot.occupant() else { return Ok(None) };
     let Some(document) = session.file(project)?.load()? else { return Ok(None) };
     let debate = document.debate;

@@ -1,6 +1,8 @@
 //! Gathering what a command's meaning depends on: its thread, its artifact, its proposal and any interrupted session.
 
-use crate::artifact::{ArtifactFile, Document};
+use std::path::PathBuf;
+
+use crate::artifact::{self, ArtifactFile, Document};
 use crate::engine::debate::Debate;
 use crate::engine::plan::Format;
 use crate::error::{Error, Result};
@@ -10,7 +12,7 @@ use crate::run::event::Frontend;
 use crate::run::session::{Session, SessionSlot, Storage, Task};
 use crate::run::start::decide::{Destination, ExistingFacts, Facts, Stage};
 use crate::run::start::locate::newest;
-use crate::run::start::request::{Given, Job, Which};
+use crate::run::start::request::{Given, Job, Which, todays_path};
 use crate::run::start::{draft, plan};
 use crate::workspace::Thread;
 
@@ -37,12 +39,23 @@ pub struct Existing {
 
 impl Gathered {
     pub fn for_job(project: &Project, job: &Job, frontend: &dyn Frontend) -> Result<Self> {
-        let named = named_artifact(project, job)?;
-        let thread = choose_thread(project, job, named.as_ref(), frontend)?;
-        let named = named.or_else(|| saved_beside_file(project, job).filter(|_| thread.is_none()));
-        let named_document = named.as_ref().map(ArtifactFile::load).transpose()?.flatten();
-        let named_format = named_document.map(|document| document.debate.plan.format);
-        let format = plan::asked_format(job).or(named_format).or(project.settings.format).unwrap_or_default();
+        let by_user = named_artifact(project, job)?;
+        let beside_proposal = if by_user.is_none() { artifact_beside_proposal(project, job)? } else { None };
+        let is_name_ours = beside_proposal.is_some();
+        let thread = match (&beside_proposal, &job.thread) {
+            (Some(file), None) => project.holder(file.path())?,
+            _ => choose_thread(project, job, by_user.as_ref(), frontend)?,
+        };
+        let named =
+            by_user.or(beside_proposal).or_else(|| saved_beside_file(project, job).filter(|_| thread.is_none()));
+        let format = match (&named, &thread) {
+            (Some(file), _) => {
+                let own_format = file.load()?.map(|document| document.debate.plan.format);
+                plan::asked_format(job).or(own_format).or(project.settings.format).unwrap_or_default()
+            }
+            (None, Some(thread)) => wanted_format(project, job, &artifact::in_thread(thread))?,
+            (None, None) => wanted_format(project, job, &[])?,
+        };
         let place = match (&named, &thread) {
             (Some(file), _) => file.path().display().to_string(),
             (None, Some(thread)) => thread.dir.display().to_string(),
@@ -58,12 +71,13 @@ impl Gathered {
         let mut existing = find_existing(project, job, format, named.as_ref(), thread.as_ref(), interrupted.as_ref())?;
         let destination = match &named {
             None => Destination::Chosen,
+            Some(_) if is_name_ours => Destination::Chosen,
             Some(file) if file.path().exists() => Destination::NamedAndTaken,
             Some(_) => Destination::NamedAndFree,
         };
         let mut draft = None;
-        if let Some(file) = named.as_ref().filter(|_| destination == Destination::NamedAndFree && thread.is_none())
-            && let Some((session, debate)) = draft::begun_by(project, job, format)?
+        if let Some(file) = named.as_ref().filter(|file| !file.path().exists() && thread.is_none())
+            && let Some((session, debate)) = draft::begun_by(project, job, format.name())?
         {
             existing = Some(Existing { file: file.clone(), document: file.preview(&debate)?, stage: Stage::Draft });
             draft = Some(session);
@@ -86,6 +100,15 @@ impl Gathered {
     pub fn shown(&self) -> &str {
         let file = self.existing.as_ref().map(|existing| &existing.file).or(self.named.as_ref());
         file.map_or("the debate", ArtifactFile::shown)
+    }
+
+    pub fn storage(&self) -> Storage {
+        match (&self.named, &self.thread, &self.existing) {
+            (Some(file), ..) => Storage::File(file.path().to_owned()),
+            (None, Some(_), Some(existing)) => Storage::File(existing.file.path().to_owned()),
+            (None, Some(thread), None) => Storage::File(todays_path(&thread.artifacts_dir())),
+            (None, None, _) => Storage::Draft,
+        }
     }
 
     /// Writes the draft to its new file, and deletes it from the state folder.
@@ -127,6 +150,48 @@ pub fn choose_thread(
     }
 }
 
+/// The format that the job asks for, else the default. `debate 0` means whichever of `artifacts` is unfinished.
+fn wanted_format(project: &Project, job: &Job, artifacts: &[PathBuf]) -> Result<Format> {
+    let candidates = if job.conclude_now { artifacts } else { &[] };
+    let unfinished = newest(project, candidates, |debate| !debate.is_finished() && debate.closed.is_none())?;
+    let unfinished_format = unfinished.map(|(_, document)| document.debate.plan.format);
+    Ok(plan::asked_format(job).or(unfinished_format).or(project.settings.format).unwrap_or_default())
+}
+
+/// A free path for a new debate, if the job saves beside its proposal and that is in the repository.
+pub fn new_path_beside_proposal(project: &Project, job: &Job) -> Option<PathBuf> {
+    project.new_artifact_path(job.proposal.as_ref().filter(|_| job.saves_beside_proposal && job.output.is_none())?)
+}
+
+/// For a proposal that was named by an argument: the debate to continue, or else the file to begin.
+fn artifact_beside_proposal(project: &Project, job: &Job) -> Result<Option<ArtifactFile>> {
+    let (Some(new_path), Some(proposal)) = (new_path_beside_proposal(project, job), &job.proposal) else {
+        return Ok(None);
+    };
+    let earlier = project.debates_on(proposal);
+    let format = wanted_format(project, job, &earlier)?;
+    let continued = if job.which == Which::New {
+        let interrupted = Session::unfinished(project);
+        let is_own = |path: &&PathBuf| {
+            let storage = Storage::File(path.to_path_buf());
+            interrupted.iter().any(|session| {
+                let work = session.work();
+                work.storage == storage && work.opening.plan.format == format && is_same_command(project, job, session)
+            })
+        };
+        earlier.iter().find(is_own).cloned()
+    } else {
+        newest(project, &earlier, |debate| is_open(debate, format))?.map(|(file, _)| file.path().to_owned())
+    };
+    project.named_artifact(&continued.unwrap_or(new_path)).map(Some)
+}
+
+/// Whether `session` was started by the same `--new` command as `job`.
+fn is_same_command(project: &Project, job: &Job, session: &Session) -> bool {
+    let work = session.work();
+    work.task == Task::Begin { forced: true } && plan::is_same_job(project, job, &work.opening.plan).unwrap_or(false)
+}
+
 /// The debate that was saved beside the `--file` earlier, if the job can continue it.
 fn saved_beside_file(project: &Project, job: &Job) -> Option<ArtifactFile> {
     let Some(Given::File(path)) = job.proposal.as_ref().filter(|_| job.which != Which::New) else { return None };
@@ -159,17 +224,12 @@ fn find_existing(
             return load(file.clone());
         }
         if let Some(thread) = thread {
-            return Ok(newest(project, thread, |debate| is_open(debate, format))?.map(with_stage));
+            return Ok(newest(project, &artifact::in_thread(thread), |debate| is_open(debate, format))?.map(with_stage));
         }
     }
     // `--new` and drafts never add to a debate. They only resume the one that the same command left unfinished.
-    let is_same_command = |session: &&Session| {
-        let work = session.work();
-        job.which != Which::New
-            || work.task == Task::Begin { forced: true }
-                && plan::is_same_job(project, job, &work.opening.plan).unwrap_or(false)
-    };
-    let Some(session) = interrupted.filter(is_same_command) else { return Ok(None) };
+    let is_own = |session: &&Session| job.which != Which::New || is_same_command(project, job, session);
+    let Some(session) = interrupted.filter(is_own) else { return Ok(None) };
     let own: Option<Existing> = load(session.file(project)?)?;
     Ok(own.filter(|own| matches!(own.stage, Stage::NotBegun | Stage::Unfinished | Stage::JustConcluded)))
 }

@@ -1,8 +1,8 @@
-//! Finding the thread and the artifact that a command means. Never a silent guess.
+//! Choosing among threads, and among the artifacts of one proposal.
 
-use std::path::Path;
+use std::path::PathBuf;
 
-use crate::artifact::{self, ArtifactFile, Document};
+use crate::artifact::{ArtifactFile, Document};
 use crate::engine::debate::Debate;
 use crate::error::{Error, Remedy, Result};
 use crate::project::Project;
@@ -28,36 +28,14 @@ impl Project {
     }
 }
 
-/// The artifact at `path`, else the thread's newest that is not closed, else its newest.
-pub fn locate(
-    project: &Project,
-    path: Option<&Path>,
-    thread: Option<&str>,
-    frontend: &dyn Frontend,
-) -> Result<(ArtifactFile, Document)> {
-    if let Some(path) = path {
-        let file = project.named_artifact(path)?;
-        return file.require().map(|document| (file, document));
-    }
-    let none = |message: String| Error::input(message, "Run `debate` to start one, or give an artifact's path.");
-    let thread =
-        project.thread(thread, frontend)?.ok_or_else(|| none("there is no thread here, so no debate".into()))?;
-    match newest(project, &thread, |debate| debate.closed.is_none())? {
-        Some(found) => Ok(found),
-        None => {
-            newest(project, &thread, |_| true)?.ok_or_else(|| none(format!("the thread {} has no debate", thread.name)))
-        }
-    }
-}
-
-/// An unreadable artifact on the way is an error: it might be the one that is meant.
+/// The first of `paths` that is wanted. An unreadable artifact on the way is an error: it might be the one that is meant.
 pub fn newest(
     project: &Project,
-    thread: &Thread,
+    paths: &[PathBuf],
     wanted: impl Fn(&Debate) -> bool,
 ) -> Result<Option<(ArtifactFile, Document)>> {
-    for path in artifact::in_thread(thread) {
-        let file = project.artifact(&path);
+    for path in paths {
+        let file = project.artifact(path);
         if let Some(document) = file.load()?.filter(|document| wanted(&document.debate)) {
             return Ok(Some((file, document)));
         }

@@ -4,29 +4,22 @@
 mod decide;
 mod draft;
 mod facts;
-pub mod locate;
+mod locate;
 mod one_off;
 mod plan;
 pub mod request;
 
-use std::path::{Path, PathBuf};
-
 use self::decide::{Decision, Question, decide};
 use self::facts::Gathered;
 pub use self::facts::choose_thread;
-pub use self::one_off::{OneOffJob, finished_one_off, start_one_off};
-use self::request::{Given, Job, Which};
-use crate::artifact::free_path;
-use crate::clock;
+pub use self::locate::newest;
+pub use self::one_off::{OneOffJob, OneOffTarget, finished_one_off, start_one_off};
+use self::request::{Job, Which};
 use crate::engine::debate::Debate;
-use crate::engine::plan::Plan;
 use crate::error::Result;
 use crate::project::Project;
-use crate::project::redact::Redactor;
-use crate::project::subject::Assembled;
 use crate::run::event::{Event, Frontend};
-use crate::run::session::{Consent, LockedSession, Opening, Pace, Storage, Task, Work};
-use crate::text::line::Line;
+use crate::run::session::{Consent, LockedSession, Opening, Pace, Task, Work};
 
 const OPTIONS_IGNORED: &str = "An unfinished debate keeps its plan, so the new options are not used. \
     Give them again once it has ended, or start a new debate.";
@@ -41,6 +34,11 @@ pub fn start_debate(project: &Project, job: &Job, frontend: &dyn Frontend) -> Re
     match decision {
         Decision::Refuse(refusal) => return Err(refusal.error(gathered.shown(), gathered.format)),
         Decision::Start if gathered.existing.is_some() => {
+            // A debate beside its proposal is locked by its own path, so a new file needs a new lock.
+            if let Some(path) = facts::new_path_beside_proposal(project, job) {
+                drop(gathered);
+                return start_debate(project, &Job { output: Some(path), which: Which::New, ..job.clone() }, frontend);
+            }
             gathered.existing = None;
             gathered.assembled = project.assemble(&job.subject(gathered.thread.as_ref(), None))?;
         }
@@ -66,7 +64,7 @@ pub fn start_debate(project: &Project, job: &Job, frontend: &dyn Frontend) -> Re
         storage,
         thread_dir: thread.map(|thread| thread.dir),
         brief: assembled.brief.text.clone(),
-        opening: opening(project, assembled, plan),
+        opening: Opening::of(project, assembled, plan),
         consent: Consent::given_if(job.yes),
     };
     let session = slot.start(project, work, earlier.map(|debate| debate.log.spent).unwrap_or_default(), warnings)?;
@@ -99,39 +97,4 @@ fn ask(question: Question, job: &Job, gathered: &Gathered, frontend: &dyn Fronte
 
 fn outcome(shown: &str, debate: &Debate) -> String {
     format!("{shown} is finished. {}: {}.", debate.outcome_label(), debate.outcome_detail().trim_end_matches('.'))
-}
-
-fn opening(project: &Project, assembled: Assembled, plan: Plan) -> Opening {
-    let Assembled { brief, subject, inputs } = assembled;
-    let title = Line::new(&Redactor::new(project).clean(&brief.title));
-    Opening { title, date: clock::today(), plan, subject, inputs }
-}
-
-/// A name for a new artifact in `folder`, such as `debate-20260307.md`.
-pub fn todays_path(folder: &Path) -> PathBuf {
-    free_path(folder, &format!("debate-{}", clock::today().replace('-', "")), ".md")
-}
-
-impl Job {
-    /// Where a debate with no file might be saved: `docs/0042.debate.md` for `docs/0042.md`.
-    pub fn suggested_path(&self, start: &Path) -> PathBuf {
-        match &self.proposal {
-            Some(Given::File(path)) => {
-                let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-                free_path(path.parent().unwrap_or(start), &stem, ".debate.md")
-            }
-            _ => todays_path(start),
-        }
-    }
-}
-
-impl Gathered {
-    fn storage(&self) -> Storage {
-        match (&self.named, &self.thread, &self.existing) {
-            (Some(file), ..) => Storage::File(file.path().to_owned()),
-            (None, Some(_), Some(existing)) => Storage::File(existing.file.path().to_owned()),
-            (None, Some(thread), None) => Storage::File(todays_path(&thread.artifacts_dir())),
-            (None, None, _) => Storage::Draft,
-        }
-    }
 }

@@ -20,8 +20,8 @@ pub fn asked_format(job: &Job) -> Option<Format> {
 }
 
 pub fn new_plan(project: &Project, job: &Job, format: Format) -> Result<Plan> {
-    let plan = Plan { format, sides: sides(job, format)?, ..Plan::default() };
-    let plan = Plan { sequential: job.new_versus_is_sequential && format == Format::Versus, ..plan };
+    let sequential = job.new_versus_is_sequential && format == Format::Versus;
+    let plan = Plan { sides: sides(job, format)?, sequential, ..Plan::new(format) };
     let named = job.specialists.as_ref().or(project.settings.specialists.as_ref());
     with_job_applied(project, job, plan, named)
 }
@@ -33,7 +33,9 @@ pub fn longer_plan(project: &Project, job: &Job, plan: &Plan) -> Result<Plan> {
         let error = Error::input("the debate that would be continued has other sides", "Start another debate.");
         return Err(error.with_remedy(Remedy::DropSides));
     }
-    with_job_applied(project, job, plan.clone(), job.specialists.as_ref())
+    // The first rounds after a review are a new debate as far as the settings go.
+    let from_settings = project.settings.specialists.as_ref().filter(|_| plan.rounds == 0);
+    with_job_applied(project, job, plan.clone(), job.specialists.as_ref().or(from_settings))
 }
 
 fn with_job_applied(project: &Project, job: &Job, mut plan: Plan, specialists: Option<&Vec<String>>) -> Result<Plan> {
@@ -68,9 +70,12 @@ fn add_specialists(project: &Project, names: &[String], round: u32, reviewers: &
     }
     let agents = Agents::discover(&project.workspace, &project.dirs);
     for name in names {
-        let name = agents.choose(name)?.name.clone();
-        if reviewers.iter().all(|reviewer| reviewer.name != name) {
-            reviewers.push(Reviewer { name, round });
+        let added = match Reviewer::described(name, round).filter(|_| agents.find(name).is_none()) {
+            Some(described) => described,
+            None => Reviewer::named(&agents.choose(name)?.name, round),
+        };
+        if reviewers.iter().all(|reviewer| reviewer.name != added.name) {
+            reviewers.push(added);
         }
     }
     Ok(())

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use crate::artifact::free_path;
+use crate::clock;
 use crate::engine::debate::Debate;
 use crate::engine::plan::{Format, Rounds};
 use crate::project::subject::SubjectRequest;
@@ -15,6 +17,8 @@ use crate::workspace::Thread;
 pub struct Job {
     pub thread: Option<String>,
     pub proposal: Option<Given>,
+    /// Set for a proposal that was named by an argument. `--file` saves nothing unasked.
+    pub saves_beside_proposal: bool,
     pub context: Vec<Given>,
     pub rounds: Option<Rounds>,
     /// `debate 0`: take no more speeches, and conclude.
@@ -54,6 +58,17 @@ pub enum Preset {
 }
 
 impl Job {
+    /// Where a debate with no file might be saved: `docs/0042.debate.md` for `docs/0042.md`.
+    pub fn suggested_path(&self, start: &Path) -> PathBuf {
+        match &self.proposal {
+            Some(Given::File(path)) => {
+                let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+                free_path(path.parent().unwrap_or(start), &stem, ".debate.md")
+            }
+            _ => todays_path(start),
+        }
+    }
+
     /// `earlier` is the debate that the job continues, with the path of its artifact.
     pub fn subject<'a>(
         &'a self,
@@ -87,4 +102,9 @@ impl Job {
         }
         self
     }
+}
+
+/// A name for a new artifact in `folder`, such as `debate-20260307.md`.
+pub(super) fn todays_path(folder: &Path) -> PathBuf {
+    free_path(folder, &format!("debate-{}", clock::today().replace('-', "")), ".md")
 }

@@ -7,6 +7,7 @@ mod kills;
 mod limits;
 mod meanwhile;
 mod replies;
+mod stopping;
 
 use std::process::Child;
 use std::sync::{Mutex, mpsc};
