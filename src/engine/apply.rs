@@ -31,7 +31,7 @@ pub fn apply(debate: &mut Debate, turn: &Turn, reply: &CheckedReply) -> Result<S
     Ok(Line::new(&changes.join(" ")).to_string())
 }
 
-/// Records a turn that needs no call, as [`schedule::Step::Skip`] names it. Returns a line on what happened.
+/// Records a turn that needs no call, because it [`Turn::is_idle`]. Returns a line on what happened.
 pub fn skip(debate: &mut Debate, turn: &Turn) -> String {
     const NOTHING_TO_ANSWER: &str = "No concern awaited an answer, so no call was made.";
     debate.speeches.push(Speech {

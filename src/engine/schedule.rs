@@ -39,6 +39,10 @@ pub fn remaining(debate: &Debate) -> Vec<Vec<Turn>> {
     waves(debate).map(due).filter(|wave| !wave.is_empty()).collect()
 }
 
+pub fn is_remaining(debate: &Debate, turn: &Turn) -> bool {
+    remaining(debate).iter().flatten().any(|due| due.id == turn.id)
+}
+
 pub fn round_is_complete(debate: &Debate, round: u32) -> bool {
     formats::round(&debate.plan, round).iter().flatten().all(|turn| !is_due(debate, turn))
 }

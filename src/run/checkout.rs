@@ -37,7 +37,8 @@ impl Checkout {
         let branch_now = self.head_file.as_deref().and_then(branch);
         if branch_now != self.branch && !self.has_same_files(file, saved) {
             let name = |branch: &Option<String>| branch.clone().unwrap_or_else(|| "a detached HEAD".into());
-            let (before, now) = (name(&self.branch), name(&branch_now));
+            let before = name(&self.branch);
+            let now = name(&branch_now);
             return Err(Error::input(
                 format!("the branch was switched from {before} to {now} during the run"),
                 format!("Finished turns are kept. Switch back to {before}, then run the same command."),

@@ -225,7 +225,7 @@ fn take_turn(debate: &mut Debate, turn: &Turn, completed: &CompletedTurn) -> Res
 
 /// Fails if the turn is no longer due. The lock does not stop a run with another state folder, or a `git pull`.
 fn check_still_due(debate: &Debate, turn: &Turn, shown_path: &str) -> Result<()> {
-    if schedule::remaining(debate).iter().flatten().any(|due| due.id == turn.id) {
+    if schedule::is_remaining(debate, turn) {
         return Ok(());
     }
     let message = format!("something else has moved {shown_path} on meanwhile");

@@ -1,4 +1,5 @@
-//! The user's state folder: sessions, journals and locks. Never in a working tree, where a branch could plant them.
+//! The user's state folder: sessions, journals and locks. It is never in a working tree, where a
+//! stranger's branch could supply its own.
 
 use std::fs::{DirBuilder, File, TryLockError};
 use std::io::{self, Write};
@@ -29,7 +30,8 @@ pub fn folder(dirs: &UserDirs, start: &Path) -> Result<PathBuf> {
     })
 }
 
-/// For sandboxes. Anyone can make a folder there, so it counts only if it is ours alone.
+/// The fallback for a sandbox that forbids the usual place. Anyone can create a folder in the temp folder, so it is
+/// used only if this user owns it and nobody else can open it.
 #[cfg(unix)]
 fn in_temp() -> Option<PathBuf> {
     use std::os::unix::fs::MetadataExt;
@@ -51,7 +53,7 @@ pub fn make_private(folder: &Path) -> io::Result<()> {
     builder.recursive(true).create(folder)
 }
 
-/// `None` also for a torn file.
+/// `None` also for a damaged file.
 pub fn load<T: DeserializeOwned>(path: &Path) -> Option<T> {
     serde_json::from_slice(&std::fs::read(path).ok()?).ok()
 }
@@ -69,13 +71,13 @@ pub fn digest(value: &impl Serialize, digits: usize) -> String {
     short_hash(&serde_json::to_vec(value).unwrap_or_default(), digits)
 }
 
-/// Keeps two runs off one thread. The system releases it when the process ends, however it ends.
+/// Keeps two runs off one debate. The system releases it when the process ends, however it ends.
 pub struct Lock {
     _file: File,
 }
 
 impl Lock {
-    pub fn take(state: &Path, name: &str, patience: Duration) -> Result<Self> {
+    pub fn take(state: &Path, name: &str, wait: Duration) -> Result<Self> {
         let path = state.join(format!("{name}.lock"));
         let failed = |cause: io::Error| Error::io("lock", path.display(), &cause);
         let file = File::options().create(true).append(true).read(true).open(&path).map_err(failed)?;
@@ -84,7 +86,7 @@ impl Lock {
             match file.try_lock() {
                 Ok(()) => return Ok(Self { _file: file }),
                 Err(TryLockError::Error(cause)) => return Err(failed(cause)),
-                Err(TryLockError::WouldBlock) if started.elapsed() < patience => {
+                Err(TryLockError::WouldBlock) if started.elapsed() < wait => {
                     std::thread::sleep(Duration::from_millis(10))
                 }
                 Err(TryLockError::WouldBlock) => {

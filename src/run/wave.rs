@@ -11,7 +11,7 @@ use crate::engine::turn::{Turn, View};
 use crate::engine::turns::Purpose;
 use crate::engine::{apply, schedule};
 use crate::error::Result;
-use crate::run::event::{Pending, Position};
+use crate::run::event::{Event, Pending, Position};
 use crate::run::save::OpenDebate;
 use crate::run::session::Consent;
 use crate::run::turn::{RunContext, TurnResult, speak};
@@ -28,6 +28,10 @@ pub async fn take(
     open.check_still_in_place()?;
     if skip_missing_specialist(context, open, wave)? {
         return Ok(Vec::new());
+    }
+    if let Some(turn) = wave.iter().find(|turn| turn.is_idle(debate)) {
+        *turns_taken += 1;
+        return skip_idle_turn(context, open, turn).map(|()| Vec::new());
     }
     let is_scheduled = open.session.one_off().is_none();
     let remaining = if is_scheduled { schedule::remaining(debate).concat() } else { wave.to_vec() };
@@ -92,6 +96,20 @@ async fn speak_and_record(
         search_ignore::hide(context.project(), &open.file);
     }
     Ok(pending)
+}
+
+/// Records a turn that has nothing to say, with no call.
+fn skip_idle_turn(context: &RunContext<'_>, open: &mut OpenDebate<'_>, turn: &Turn) -> Result<()> {
+    let mut skipped = None;
+    // A person may have reopened a concern in the file since it was read.
+    open.edit(|debate| {
+        let is_still_idle = schedule::is_remaining(debate, turn) && turn.is_idle(debate);
+        skipped = is_still_idle.then(|| apply::skip(debate, turn));
+    })?;
+    if let Some(what_happened) = skipped {
+        context.frontend().event(Event::Note { text: format!("{}: {what_happened}", turn.speaker) });
+    }
+    Ok(())
 }
 
 /// Passes over the first turn whose specialist this machine does not have. Returns whether there was one.

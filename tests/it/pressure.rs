@@ -150,7 +150,7 @@ fn an_artifact_written_by_hand_goes_on() {
     assert_has(&artifact, &format!("{rounds}\n### Round 2\n"));
     let notes = between(&artifact, "## Author's Notes", "## Run");
     ["Queue it safely.", "- Who is on call?", "1. Ask ops"].iter().for_each(|text| assert_has(notes, text));
-    assert_has(&speakers.request("Proponent, round 2").prompt, "## Round 1: Skeptic\n\nIt is lossy.");
+    assert_has(&speakers.request("Skeptic, round 2").prompt, "## Round 1: Skeptic\n\nIt is lossy.");
 }
 
 #[test]
@@ -176,7 +176,7 @@ fn a_debate_saved_beside_its_file_is_found_again() {
     sandbox.write("docs/0042.md", "# Drop the cache\n\nIt is never hit.\n");
     sandbox.run(&["1", "--file", "docs/0042.md"]).exits(0).on_stderr("--output ./docs/0042.debate.md");
     sandbox.run(&["1", "--file", "docs/0042.md", "--output", "docs/0042.debate.md"]).exits(0).says("**Proceed**");
-    assert_eq!(speakers.asked().len(), 5, "saving a printed debate calls nothing");
+    assert_eq!(speakers.asked().len(), 4, "saving a printed debate calls nothing");
     sandbox.run(&["--continue", "docs/0042.debate.md", "--output", "copy.md"]).exits(2).says("two files");
     sandbox.run(&["1", "--file", "docs/0042.md"]).exits(0).on_stderr("Adding 1 round to ./docs/0042.debate.md");
     assert!(sandbox.artifacts().is_empty());

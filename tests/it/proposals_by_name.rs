@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::sandbox::{CACHE_CONF, Sandbox, assert_has, assert_in_order, assert_lacks};
+use crate::support::server::{Answer, Server};
 use crate::support::speakers::{Asked, Speakers, concern};
 
 const PLAN: &str = "# Queue the receipts\n\nCheckout puts receipts on a queue in the cache server.\n";
@@ -147,6 +148,26 @@ fn a_mistake_is_never_debated() {
     sandbox.run(&["0", "docs/x.md"]).exits(2).says("nobody has spoken");
     sandbox.run(&["show", "docs/x.md"]).exits(2).says("`debate review docs/x.md`");
     assert!(speakers.turns().is_empty());
+}
+
+#[test]
+fn two_rounds_that_raise_no_concern_take_five_calls() {
+    let (sandbox, speakers) = repository();
+    sandbox.run(&["2", "docs/x.md", "--no-specialists"]).exits(0).on_stderr("(turn 7 of 7)");
+    assert_eq!(
+        speakers.turns(),
+        ["moderator", "Proponent, round 1", "Skeptic, round 1", "Skeptic, round 2", "moderator"]
+    );
+    assert_eq!(sandbox.read(ARTIFACT).matches("no call was made").count(), 3);
+}
+
+#[test]
+fn a_page_is_fetched_and_kept_in_the_artifact() {
+    let (sandbox, speakers) = repository();
+    let page = Server::start(|_| Answer::json(200, &json!({"plan": "Queue the receipts in the cache server."})));
+    sandbox.run(&["review", &format!("{}/plan", page.url()), "--output", "page.md"]).exits(0);
+    assert_has(&speakers.asked()[0].prompt, "Queue the receipts in the cache server.");
+    assert_has(&sandbox.read("page.md"), "Queue the receipts in the cache server.");
 }
 
 #[test]

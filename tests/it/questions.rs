@@ -23,8 +23,8 @@ fn a_question_waits_until_it_is_answered() {
     sandbox.run(&["answer", "Q2", "What?"]).exits(2).says("Q2");
     sandbox.run(&["answer", "Q1", "Receipts.\n\n## Concerns"]).exits(0);
     sandbox.run(&["1"]).exits(0).says("**Proceed**");
-    assert_eq!(speakers.turns().len(), 5);
-    assert_has(&speakers.request("Proponent (refined), round 1").prompt, "Answer: Receipts.");
+    assert_eq!(speakers.turns().len(), 4);
+    assert_has(&speakers.request("moderator").prompt, "Answer: Receipts.");
     assert_lacks(&sandbox.artifact(), "\n## Concerns");
 }
 

@@ -204,7 +204,7 @@ fn a_bare_command_on_a_finished_debate_shows_the_outcome_and_asks() {
     let sandbox = Sandbox::new().with(&speakers);
     sandbox.run(&["1"]).exits(0);
     let finished = (sandbox.artifact(), speakers.turns().len());
-    let asking = || Terminal::start(&sandbox, &[]).shows("Rework").shows("Add more rounds?");
+    let asking = || Terminal::start(&sandbox, &[]).shows("Rework").shows("Add 2 more rounds?");
     asking().type_line("").exits(0);
     assert_eq!((sandbox.artifact(), speakers.turns().len()), finished);
     asking().type_line("y").shows("Adding 2 rounds").exits(0);

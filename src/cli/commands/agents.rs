@@ -27,6 +27,8 @@ pub fn run(global: &Global) -> Result<Exit> {
             output::progress(&format!("{} replaces the {role}'s instructions.\n", printable(&agent.path)));
         }
     }
-    agents.skipped.iter().for_each(|note| output::warn(&format!("skipped {note}")));
+    for note in &agents.skipped {
+        output::warn(&format!("skipped {note}"));
+    }
     Ok(Exit::Done)
 }

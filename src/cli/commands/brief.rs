@@ -32,7 +32,9 @@ pub fn run(global: &Global, args: Args) -> Result<Exit> {
         output::json(&brief);
     } else {
         output::say_markdown(&brief.text);
-        brief.warnings.iter().for_each(|warning| output::warn(warning));
+        for warning in &brief.warnings {
+            output::warn(warning);
+        }
     }
     Ok(Exit::Done)
 }

@@ -43,7 +43,9 @@ pub fn run(global: &Global) -> Result<Exit> {
     } else if threads.is_empty() {
         output::progress("No threads here. Start one with `debate new NAME`, or name the workspace with -C DIR.\n");
     } else {
-        threads.iter().for_each(|thread| output::say(&one_line(&thread.name)));
+        for thread in &threads {
+            output::say(&one_line(&thread.name));
+        }
     }
     Ok(Exit::Done)
 }

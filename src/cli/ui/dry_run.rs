@@ -8,7 +8,9 @@ pub fn show(estimate: &Estimate, json: bool) {
     if json {
         return output::json(estimate);
     }
-    estimate.warnings.iter().for_each(|warning| output::warn(warning));
+    for warning in &estimate.warnings {
+        output::warn(warning);
+    }
     let width = estimate.turns.iter().map(|turn| turn.speaker.chars().count()).max().unwrap_or(0).max(7);
     let mut lines = vec![estimate.action.clone(), format!("Model: {}\n", estimate.models)];
     lines.push(format!("Wave  {:width$}  Tokens in   out  Model", "Speaker"));

@@ -62,10 +62,12 @@ fn last_event(snapshot: &Snapshot) -> Value {
 fn ranked_concerns(debate: &Debate) -> String {
     let mut markdown = String::new();
     for concern in debate.ledger.ranked().into_iter().filter(|concern| concern.stands()) {
-        let (title, why) = (concern.title.markdown(), concern.why.markdown());
+        let title = concern.title.markdown();
+        let why = concern.why.markdown();
         markdown.push_str(&format!("\n**{} ({}): {title}**\n\n{why}\n\n", concern.id, concern.severity()));
         for evidence in &concern.evidence {
-            markdown.push_str(&format!("- {}\n", Line::new(&evidence.to_string()).markdown()));
+            let citation = Line::new(&format!("{} \"{}\"", evidence.source, evidence.quote)).markdown();
+            markdown.push_str(&format!("- {citation} ({})\n", evidence.mark));
         }
     }
     markdown

@@ -6,7 +6,8 @@ pub fn next_step(error: &Error) -> &str {
     let Some(remedy) = error.remedy else { return &error.hint };
     match remedy {
         Remedy::Resume => {
-            "Finished turns are kept. Run the same command to resume, or give 0 rounds to conclude where it stands."
+            "Finished turns are kept. Run the same command to resume. \
+             `debate 0` concludes an unfinished debate where it stands."
         }
         Remedy::ListPending => "Run the debate's own command again: it lists what is waiting.",
         Remedy::StartNewDebate => "Start another debate with `debate --new`.",

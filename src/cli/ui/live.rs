@@ -41,14 +41,16 @@ impl Live {
                 output::progress(part);
             }
             let indent = if self.partial.starts_with(['-', ' ']) { "  " } else { "" };
-            while let Some(full) =
-                self.animated.then(|| take_full_line(&mut self.partial, output::width(), indent)).flatten()
+            while self.animated
+                && let Some(full) = take_full_line(&mut self.partial, output::width(), indent)
             {
                 self.print(&full);
             }
             if part.ends_with('\n') {
                 let line = std::mem::take(&mut self.partial);
-                self.animated.then(|| self.print(&line));
+                if self.animated {
+                    self.print(&line);
+                }
             }
         }
         self.show_partial();
@@ -72,7 +74,9 @@ impl Live {
     /// Before a prompt, or anything on standard output.
     pub fn clear(&mut self) {
         self.end_text();
-        self.bar.take().iter().for_each(ProgressBar::finish_and_clear);
+        if let Some(bar) = self.bar.take() {
+            bar.finish_and_clear();
+        }
     }
 
     fn end_text(&mut self) {
@@ -84,7 +88,10 @@ impl Live {
     fn print(&self, line: &str) {
         self.show_partial();
         let print = || output::progress(&format!("{line}\n"));
-        self.bar.as_ref().map_or_else(print, |bar| bar.suspend(print));
+        match &self.bar {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
     }
 
     fn show_partial(&self) {

@@ -7,40 +7,40 @@ use crate::cli::ui::output::BOLD;
 use crate::text::line::printable;
 
 pub fn for_terminal(markdown: &str, width: usize) -> String {
-    let mut page = Page { width, ..Page::default() };
+    let mut layout = Layout { width, ..Layout::default() };
     for event in Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS) {
         match event {
-            Event::Start(Tag::Heading { .. } | Tag::Strong) => page.line += &format!("{BOLD}"),
-            Event::End(TagEnd::Strong) => page.line += &format!("{BOLD:#}"),
+            Event::Start(Tag::Heading { .. } | Tag::Strong) => layout.line += &format!("{BOLD}"),
+            Event::End(TagEnd::Strong) => layout.line += &format!("{BOLD:#}"),
             Event::End(TagEnd::Heading(_)) => {
-                page.line += &format!("{BOLD:#}");
-                page.end_line();
+                layout.line += &format!("{BOLD:#}");
+                layout.end_line();
             }
             Event::Start(Tag::List(first)) => {
-                page.end_line();
-                page.lists.push(first);
+                layout.end_line();
+                layout.lists.push(first);
             }
-            Event::Start(Tag::Item) => page.start_item(),
+            Event::Start(Tag::Item) => layout.start_item(),
             Event::End(TagEnd::List(_)) => {
-                page.lists.pop();
-                page.end_block();
+                layout.lists.pop();
+                layout.end_block();
             }
-            Event::End(TagEnd::Paragraph | TagEnd::CodeBlock | TagEnd::Table) => page.end_block(),
-            Event::End(TagEnd::Item | TagEnd::TableRow | TagEnd::TableHead) => page.end_line(),
-            Event::End(TagEnd::TableCell) => page.line += "  ",
-            Event::Text(text) => page.line += &printable(&text),
-            Event::Code(code) => page.line += &format!("`{}`", printable(&code)),
-            Event::SoftBreak | Event::HardBreak => page.line.push(' '),
-            Event::TaskListMarker(ticked) => page.line += if ticked { "[x] " } else { "[ ] " },
+            Event::End(TagEnd::Paragraph | TagEnd::CodeBlock | TagEnd::Table) => layout.end_block(),
+            Event::End(TagEnd::Item | TagEnd::TableRow | TagEnd::TableHead) => layout.end_line(),
+            Event::End(TagEnd::TableCell) => layout.line += "  ",
+            Event::Text(text) => layout.line += &printable(&text),
+            Event::Code(code) => layout.line += &format!("`{}`", printable(&code)),
+            Event::SoftBreak | Event::HardBreak => layout.line.push(' '),
+            Event::TaskListMarker(ticked) => layout.line += if ticked { "[x] " } else { "[ ] " },
             _ => {}
         }
     }
-    page.end_line();
-    page.text
+    layout.end_line();
+    layout.text
 }
 
 #[derive(Default)]
-struct Page {
+struct Layout {
     width: usize,
     text: String,
     line: String,
@@ -48,7 +48,7 @@ struct Page {
     lists: Vec<Option<u64>>,
 }
 
-impl Page {
+impl Layout {
     fn start_item(&mut self) {
         let marker = match self.lists.last_mut() {
             Some(Some(number)) => format!("{}. ", std::mem::replace(number, number.saturating_add(1))),
@@ -95,7 +95,7 @@ pub fn take_full_line(line: &mut String, width: usize, indent: &str) -> Option<S
 mod tests {
     #[test]
     fn markup_goes_and_items_wrap_under_their_text() {
-        let page = super::for_terminal("> - one \\[two\\] three four &#27;five\n\n1. six", 16);
-        assert_eq!(page, "- one [two]\n  three four\n  five\n\n1. six\n\n");
+        let layout = super::for_terminal("> - one \\[two\\] three four &#27;five\n\n1. six", 16);
+        assert_eq!(layout, "- one [two]\n  three four\n  five\n\n1. six\n\n");
     }
 }

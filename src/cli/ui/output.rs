@@ -27,9 +27,10 @@ pub fn say_styled(text: &str) {
 
 /// Markdown: laid out at a terminal, and as it is in a pipe.
 pub fn say_markdown(markdown: &str) {
-    match std::io::stdout().is_terminal() {
-        true => say_styled(&crate::cli::ui::markdown::for_terminal(markdown, width())),
-        false => say(markdown),
+    if std::io::stdout().is_terminal() {
+        say_styled(&crate::cli::ui::markdown::for_terminal(markdown, width()));
+    } else {
+        say(markdown);
     }
 }
 

@@ -87,7 +87,7 @@ impl Frontend for Screen {
         let mut transcript = self.transcript.borrow_mut();
         transcript.live.line(&format!("\n{BOLD}{} asks ({}):{BOLD:#} {}", question.asker, question.id, question.text));
         transcript.live.line(&format!(
-            "{DIM}\"I don't know\" goes on without an answer. An empty line stops here for now.{DIM:#}"
+            "{DIM}\"I don't know\" continues without an answer. An empty line stops here for now.{DIM:#}"
         ));
         transcript.live.clear();
         Input::<String>::new().with_prompt("Answer").allow_empty(true).interact_text().map(Some).map_err(prompt_failed)

@@ -228,6 +228,11 @@ impl Kind {
 }
 
 impl Turn {
+    /// Whether the turn would have nothing to say. [`super::apply::skip`] then records it with no call.
+    pub fn is_idle(&self, debate: &Debate) -> bool {
+        self.kind.rules().is_idle(debate, self)
+    }
+
     /// The schema of this turn's record. `roster` names the specialists on call.
     pub fn schema(&self, debate: &Debate, roster: &[&str]) -> Field {
         Field::object(self.kind.rules().fields(debate, self, roster))

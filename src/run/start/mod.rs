@@ -8,18 +8,20 @@ mod locate;
 mod one_off;
 mod plan;
 pub mod request;
+mod target;
 
 use self::decide::{Decision, Question, decide};
 use self::facts::Gathered;
-pub use self::facts::choose_thread;
 pub use self::locate::newest;
 pub use self::one_off::{OneOffJob, OneOffTarget, finished_one_off, start_one_off};
 use self::request::{Job, Which};
+pub use self::target::choose_thread;
 use crate::engine::debate::Debate;
 use crate::error::Result;
 use crate::project::Project;
 use crate::run::event::{Event, Frontend};
 use crate::run::session::{Consent, LockedSession, Opening, Pace, Task, Work};
+use crate::text::line::counted;
 
 const OPTIONS_IGNORED: &str = "An unfinished debate keeps its plan, so the new options are not used. \
     Give them again once it has ended, or start a new debate.";
@@ -29,13 +31,13 @@ pub fn start_debate(project: &Project, job: &Job, frontend: &dyn Frontend) -> Re
     let mut gathered = Gathered::for_job(project, job, frontend)?;
     let mut decision = decide(job, &gathered.facts(frontend.is_interactive()));
     if let Decision::Ask(question) = decision {
-        decision = ask(question, job, &gathered, frontend)?;
+        decision = ask(project, question, job, &gathered, frontend)?;
     }
     match decision {
         Decision::Refuse(refusal) => return Err(refusal.error(gathered.shown(), gathered.format)),
         Decision::Start if gathered.existing.is_some() => {
             // A debate beside its proposal is locked by its own path, so a new file needs a new lock.
-            if let Some(path) = facts::new_path_beside_proposal(project, job) {
+            if let Some(path) = target::new_path_beside_proposal(project, job) {
                 drop(gathered);
                 return start_debate(project, &Job { output: Some(path), which: Which::New, ..job.clone() }, frontend);
             }
@@ -72,7 +74,13 @@ pub fn start_debate(project: &Project, job: &Job, frontend: &dyn Frontend) -> Re
 }
 
 /// Puts a question to the user, and returns the decision that follows from the answer.
-fn ask(question: Question, job: &Job, gathered: &Gathered, frontend: &dyn Frontend) -> Result<Decision> {
+fn ask(
+    project: &Project,
+    question: Question,
+    job: &Job,
+    gathered: &Gathered,
+    frontend: &dyn Frontend,
+) -> Result<Decision> {
     let shown = gathered.shown();
     match question {
         Question::ProposalChanged { may_start_new } => {
@@ -86,10 +94,11 @@ fn ask(question: Question, job: &Job, gathered: &Gathered, frontend: &dyn Fronte
             })
         }
         Question::AddRounds => {
-            if let Some(existing) = &gathered.existing {
-                frontend.event(Event::Note { text: outcome(shown, &existing.document.debate) });
-            }
-            let add = frontend.agrees("Add more rounds?", false)?;
+            let Some(existing) = &gathered.existing else { return Ok(Decision::Start) };
+            let debate = &existing.document.debate;
+            frontend.event(Event::Note { text: outcome(shown, debate) });
+            let added = plan::longer_plan(project, job, &debate.plan)?.rounds - debate.plan.rounds;
+            let add = frontend.agrees(&format!("Add {}?", counted(added as usize, "more round")), false)?;
             Ok(if add { Decision::Extend } else { Decision::ShowConclusion })
         }
     }
