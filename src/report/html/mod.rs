@@ -5,6 +5,7 @@
 
 mod life;
 mod markup;
+#[path = "../../artifact/passages.rs"]
 mod passages;
 mod view;
 
