@@ -6,7 +6,6 @@ use std::sync::LazyLock;
 use crate::artifact::{Document, Links};
 use crate::engine::apply;
 use crate::engine::concern::{Moment, Phase, Severity};
-use crate::engine::conclusion::Part;
 use crate::engine::debate::{Debate, FramingState, Speech};
 use crate::engine::evidence::{Evidence, Mark, Source};
 use crate::engine::ledger::{Author, NewConcern};
@@ -54,7 +53,7 @@ pub fn artifact(bytes: &[u8]) {
     if round <= MAX_ROUNDS {
         debate.extend(Plan { rounds: round, ..debate.plan.clone() });
         take_turn(&mut debate, round);
-        debate.parts.insert(Part::KeyStrengths, Prose::new("- It is new."));
+        debate.conclusion.set_next_steps(vec![Line::new("It is new.")]);
     }
     if Document::check_limits(&debate).is_err() {
         return;

@@ -20,6 +20,7 @@ mod mcp;
 mod model;
 mod project;
 mod proposal;
+mod report;
 mod research;
 mod run;
 mod text;

@@ -1,6 +1,6 @@
 //! A caller's own ruling between the sides, recorded beside the moderator's verdict.
 
-use crate::engine::conclusion::{self, Winner, write_callers_ruling};
+use crate::engine::conclusion::{self, Winner};
 use crate::engine::debate::Debate;
 use crate::engine::plan::{Format, Plan};
 use crate::error::{Error, Result};
@@ -28,7 +28,7 @@ pub(super) fn record(project: &Project, session: &Session, given: &CallersRuling
     }
     let ruling = validate(&session.debate(project)?, given, &Redactor::new(project))?;
     let write = |debate: &mut Debate| {
-        write_callers_ruling(debate, &ruling);
+        debate.conclusion.callers_ruling = Some(ruling.clone());
         Ok(())
     };
     session.file(project)?.edit(write).map(drop)

@@ -1,8 +1,10 @@
 //! An artifact on disk: reading it, and changing it without losing an edit made meanwhile.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use super::format::meta::VERSION;
 use super::{Document, Links, Problem};
 use crate::engine::debate::Debate;
 use crate::error::{Error, Result};
@@ -13,6 +15,20 @@ use crate::workspace::text::{Decoded, TextStyle};
 const SAVE_ATTEMPTS: usize = 20;
 /// Many editors empty a file before they write it.
 const EDITORS_GRACE: Duration = Duration::from_millis(200);
+
+/// Every command that writes comes through [`ArtifactFile::change`], from whichever layer. So the files that it migrates
+/// are noted here, for the front end to report.
+static MIGRATED: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
+/// A notice for each artifact that this process has migrated since the last call.
+pub fn take_migration_notices() -> Vec<String> {
+    let notice = |path| {
+        format!(
+            "{path} was migrated to artifact version {VERSION}. Older copies of `debate`, as in CI, must be upgraded to read it."
+        )
+    };
+    std::mem::take(&mut *MIGRATED.lock().unwrap_or_else(PoisonError::into_inner)).into_iter().map(notice).collect()
+}
 
 #[derive(Debug, Clone)]
 pub struct ArtifactFile {
@@ -85,6 +101,9 @@ impl ArtifactFile {
             }
             let untouched = || self.read().is_ok_and(|now| now == found);
             if self.roots.write_if(&self.path, &bytes, &untouched)? {
+                if base.needs_migration() {
+                    MIGRATED.lock().unwrap_or_else(PoisonError::into_inner).push(self.shown.clone());
+                }
                 return Ok((saved, result));
             }
         }
@@ -112,11 +131,10 @@ impl ArtifactFile {
     fn updated(&self, base: &Document, debate: &Debate) -> Result<Document> {
         Document::check_limits(debate)?;
         base.holding(debate, &self.links).map_err(|cause| {
-            let hint = match base.has_usual_headings() {
-                true => "Undo the last edits to it, then run the same command.",
-                false => {
-                    "Give its sections `##` headings and its rounds and concerns `###`, then run the same command."
-                }
+            let hint = if base.has_usual_headings() {
+                "Undo the last edits to it, then run the same command."
+            } else {
+                "Give its sections `##` headings and its rounds and concerns `###`, then run the same command."
             };
             let message = format!("{} could not be read back once changed: {cause}", self.shown);
             Error::input(message, format!("{hint} The file was left as it is."))

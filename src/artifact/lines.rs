@@ -1,15 +1,14 @@
-//! What a check needs of the page itself: the line of each thing, and whether the summary still holds.
+//! The line on which each thing in an artifact lies, for messages that point at it.
 
-use super::block::{Block, Shape, span};
 use super::document::Document;
-use super::section::Section;
-use super::{derived, evidence};
+use super::format::evidence;
+use super::format::section::Section;
+use super::format::sections::implementation::{commitment_item, departure_items};
+use super::markdown::block::Block;
 use crate::engine::concern::ConcernId;
-use crate::engine::conclusion::Part;
 use crate::engine::evidence::Evidence;
-use crate::text::loose_hash;
 
-/// Line numbers, counted from 1. What is not on the page is at line 1.
+/// Line numbers, counted from 1. What is not in the file is at line 1.
 pub struct Lines<'a> {
     document: &'a Document,
     breaks: Vec<usize>,
@@ -18,20 +17,6 @@ pub struct Lines<'a> {
 impl Document {
     pub fn lines(&self) -> Lines<'_> {
         Lines { document: self, breaks: memchr::memchr_iter(b'\n', self.text.as_bytes()).collect() }
-    }
-
-    pub fn has_closing_comment(&self) -> bool {
-        self.layout.meta.is_some()
-    }
-
-    /// Ticking off a next step does not count as a change.
-    pub fn summary_is_current(&self) -> bool {
-        let facts = |summary: &str| {
-            let end = ["Do first:", "Not seen:"].iter().filter_map(|label| summary.find(label)).min();
-            loose_hash(summary[..end.unwrap_or(summary.len())].trim_end_matches(['>', '-', '*', '+', ' ', '\n']))
-        };
-        let next_steps = span(&self.text, self.layout.blocks(Section::Part(Part::NextSteps)));
-        facts(self.summary_text()) == facts(&derived::summary(&self.debate, next_steps))
     }
 }
 
@@ -46,8 +31,9 @@ impl Lines<'_> {
 
     /// The concern's title, or for one that is gone, that of the ledger.
     pub fn concern(&self, id: ConcernId) -> usize {
-        let Document { debate, layout, .. } = self.document;
-        let index = debate.ledger.concerns.iter().position(|concern| concern.id == id);
+        let Document { debate, layout, concern_places, .. } = self.document;
+        let index =
+            debate.ledger.concerns.iter().position(|concern| concern.id == id).map(|index| concern_places[index]);
         let ledger = || layout.get(Section::Concerns).map(|placed| &placed.heading);
         self.of(self.entry(Section::Concerns, index).or_else(ledger))
     }
@@ -59,9 +45,22 @@ impl Lines<'_> {
 
     /// Where it is first cited.
     pub fn quote(&self, cited: &Evidence) -> usize {
-        let blocks = self.document.layout.sections.iter().flat_map(|placed| &placed.blocks);
-        let mut items = blocks.flat_map(|block| std::iter::once(block).chain(&block.children));
-        self.of(items.find(|item| item.shape == Shape::Item && evidence::read(item).as_ref() == Some(cited)))
+        self.of(self.document.layout.items().find(|item| evidence::read(item).as_ref() == Some(cited)))
+    }
+
+    /// The concern's item under Implementation, or else its title.
+    pub fn commitment(&self, id: ConcernId) -> usize {
+        let item = commitment_item(self.document.layout.blocks(Section::Implementation), id);
+        item.map_or_else(|| self.concern(id), |item| self.of(Some(item)))
+    }
+
+    pub fn implementation(&self) -> usize {
+        self.of(self.document.layout.get(Section::Implementation).map(|placed| &placed.heading))
+    }
+
+    /// `index` is the departure's place in the implementation.
+    pub fn departure(&self, index: usize) -> usize {
+        self.of(departure_items(self.document.layout.blocks(Section::Implementation)).nth(index))
     }
 
     fn entry(&self, section: Section, index: Option<usize>) -> Option<&Block> {

@@ -1,13 +1,14 @@
-//! The artifact's running text: what the neutral turns wrote, and everything that people added.
+//! The artifact's running text, for a presenter: what the neutral turns wrote, and everything that people added.
 
 use serde::Serialize;
 
-use crate::artifact::Document;
-use crate::artifact::block::{Block, Shape, span};
-use crate::artifact::layout::Placed;
-use crate::artifact::regenerate::{SUMMARY, strays};
-use crate::artifact::section::Section;
-use crate::engine::conclusion::Part;
+use super::Document;
+use super::edits::hand_edits::edited;
+use super::format::layout::Placed;
+use super::format::section::Section;
+use super::format::sections::{synthesis, verdict};
+use super::markdown::block::Block;
+use super::markdown::pieces::joined_source;
 use crate::text::line::Line;
 
 #[derive(Debug, Serialize)]
@@ -18,32 +19,36 @@ pub struct Passage {
     columns: Vec<String>,
 }
 
+/// All texts are Markdown, with people's edits in place.
 #[derive(Debug, Default, Serialize)]
 pub struct Passages {
+    refined_proposal: String,
+    /// Next Steps, and then the rest of the synthesis or verdict.
     conclusion: Vec<Passage>,
     notes: Vec<Passage>,
+    run: String,
 }
 
 impl Passages {
     pub fn of(document: &Document) -> Self {
-        let mut passages = Self::default();
-        let summary = document.summary().map(|block| block.range.start);
-        let preamble = &document.layout.preamble;
-        let ours = |block: &&Block| {
-            Some(block.range.start) == summary
-                && strays(&document.text, std::slice::from_ref(block), SUMMARY, &document.hashes).is_empty()
+        let Document { text, layout, .. } = document;
+        let mut passages = Self {
+            refined_proposal: synthesis::without_list_of_fixes(document),
+            run: joined_source(text, layout.blocks(Section::Run)),
+            ..Self::default()
         };
-        let foreword = gathered(document, preamble.iter().filter(|block| !ours(block)));
+        let our_summary = document.summary().filter(|_| document.edited_summary().is_none());
+        let foreword = joined_source(text, layout.preamble.iter().filter(|block| !block.is_among(our_summary)));
         passages.notes.extend(Passage::new("foreword".into(), "Written under the title", vec![foreword]));
-        for (index, placed) in document.layout.sections.iter().enumerate() {
+        for (index, placed) in layout.sections.iter().enumerate() {
             let title = placed.section.map_or(placed.heading.text.as_str(), |section| section.title());
             let id =
                 placed.section.map_or(format!("added-{index}"), |_| title.to_lowercase().replace([' ', '\''], "-"));
-            let passage = Passage::new(format!("text-{id}"), title, columns(document, placed));
+            let Some(passage) = Passage::new(format!("text-{id}"), title, columns(document, placed)) else { continue };
             match placed.section {
-                Some(Section::Part(Part::NextSteps)) => drop(passages.conclusion.splice(..0, passage)),
-                Some(section) if section.is_conclusion() => passages.conclusion.extend(passage),
-                _ => passages.notes.extend(passage),
+                Some(Section::NextSteps) => passages.conclusion.insert(0, passage),
+                Some(section) if section.is_conclusion() => passages.conclusion.push(passage),
+                _ => passages.notes.push(passage),
             }
         }
         passages
@@ -56,37 +61,23 @@ impl Passage {
     }
 }
 
-/// What the page does not show of this section in some other way.
+/// What a presenter cannot get of this section from the debate itself.
 fn columns(document: &Document, placed: &Placed) -> Vec<String> {
-    let whole = |blocks: &[Block]| span(&document.text, blocks).to_owned();
-    let text = match placed.section {
-        Some(Section::Proposal | Section::Part(Part::RefinedProposal) | Section::Inputs | Section::Run) => {
-            String::new()
+    use Section::*;
+    let Document { text, hashes, .. } = document;
+    match placed.section {
+        Some(Proposal | RefinedProposal | Inputs | Run) => Vec::new(),
+        Some(StrongestCases) => verdict::by_side(&placed.blocks).map(|side| joined_source(text, side)).collect(),
+        Some(section @ (ResolvedWeaknesses | OpenQuestions | Implementation | FactCheck | Resolution)) => {
+            let edits = edited(text, &placed.blocks, section.id(), hashes);
+            let is_peoples = |block: &&Block| block.ticked == Some(true) || block.is_among(edits.iter().copied());
+            vec![joined_source(text, placed.blocks.iter().filter(is_peoples))]
         }
-        Some(Section::Part(Part::StrongestCases)) => {
-            let names_side = |block: &Block| block.shape == Shape::Paragraph && block.label().is_some();
-            return placed.blocks.chunk_by(|_, next| !names_side(next)).map(whole).collect();
-        }
+        Some(Debate | Questions | Concerns) => vec![joined_source(text, placed.before_entries())],
         Some(
-            section @ (Section::ResolvedWeaknesses
-            | Section::OpenQuestions
-            | Section::FactCheck
-            | Section::Part(Part::Resolution)),
-        ) => {
-            let edits = strays(&document.text, &placed.blocks, section.title(), &document.hashes);
-            let kept =
-                |block: &&Block| block.ticked == Some(true) || edits.iter().any(|edit| edit.range == block.range);
-            gathered(document, placed.blocks.iter().filter(kept))
-        }
-        Some(Section::Debate | Section::Questions | Section::Concerns) => {
-            let first_entry = placed.entries().next().map_or(usize::MAX, |entry| entry.heading.range.start);
-            whole(&placed.blocks[..placed.blocks.partition_point(|block| block.range.start < first_entry)])
-        }
-        Some(Section::Part(_) | Section::AuthorsNotes) | None => whole(&placed.blocks),
-    };
-    vec![text]
-}
-
-fn gathered<'a>(document: &Document, blocks: impl Iterator<Item = &'a Block>) -> String {
-    blocks.map(|block| block.source(&document.text)).collect::<Vec<_>>().join("\n\n")
+            KeyStrengths | Cruxes | Concessions | WouldResolve | Verdict | Caveats | NextSteps | CallersRuling | Judge
+            | AuthorsNotes,
+        )
+        | None => vec![joined_source(text, &placed.blocks)],
+    }
 }

@@ -84,7 +84,7 @@ fn a_persons_top_heading_hides_no_section() {
 #[test]
 fn a_new_block_does_not_take_in_the_line_after_it() {
     let saved = edited_and_continued("### Round 1\n", "### Round 1\nOurs\n---\n").unwrap();
-    assert!(saved.text().contains("Asked Q2.\n\nOurs\n---\n"), "{}", saved.text());
+    assert!(saved.text().contains("</details>\n\nOurs\n---\n"), "{}", saved.text());
 }
 
 #[test]
@@ -107,6 +107,6 @@ fn a_section_that_starts_like_an_id_is_no_entry() {
 
 #[test]
 fn a_save_that_would_not_read_back_is_refused() {
-    let refusal = edited_and_continued("## Questions\n\n### Q1", "## Q2").unwrap_err();
-    assert_eq!(refusal, "Q2 appears twice");
+    let refusal = edited_and_continued("## Proposal", "## C1\n\n## Proposal").unwrap_err();
+    assert_eq!(refusal, "C1 appears twice");
 }

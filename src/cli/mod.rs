@@ -32,7 +32,11 @@ enum Exit {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let json = cli.global.json;
-    match dispatch(cli) {
+    let result = dispatch(cli);
+    for notice in crate::artifact::take_migration_notices() {
+        output::warn(&notice);
+    }
+    match result {
         Ok(exit) => ExitCode::from(exit as u8),
         Err(error) => {
             output::error(&error, json);

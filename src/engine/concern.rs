@@ -116,11 +116,33 @@ impl Concern {
     /// The fix: as the proposal has adopted it, or else the changes on offer, in order.
     /// One change may add to another, so only those that were turned down give way.
     pub fn changes(&self) -> Vec<&Line> {
-        let is_fix = |entry: &Entry| matches!(entry.act, Act::ChangeOffered | Act::FixAdopted);
+        let is_fix = |entry: &Entry| entry.act.names_fix();
         let mut attempts = self.history.rsplit(|entry| entry.act == Act::Ruled(Status::Open));
         let latest = attempts.find(|entries| entries.iter().any(is_fix)).unwrap_or_default();
         let adopted = latest.iter().rposition(|entry| entry.act == Act::FixAdopted).unwrap_or(0);
         latest[adopted..].iter().filter(|entry| is_fix(entry)).map(|entry| &entry.reason).collect()
+    }
+
+    /// [`Concern::changes`], unless a model has since turned them down by keeping the concern open.
+    pub fn fixes(&self) -> Vec<&Line> {
+        let mut since_offer = self.history.iter().rev().take_while(|entry| !entry.act.names_fix());
+        let last_ruling = since_offer.find(|entry| matches!(entry.act, Act::Ruled(_)) && !entry.by_person());
+        let is_turned_down = last_ruling.is_some_and(|ruling| ruling.act == Act::Ruled(Status::Open));
+        self.changes().into_iter().filter(|fix| !is_turned_down && !fix.is_empty()).collect()
+    }
+
+    /// [`Concern::fixes`], or the reason that a person gave with `fix proposed`.
+    pub fn fixes_or_ruling(&self) -> Vec<&Line> {
+        let fixes = self.fixes();
+        match self.ruling() {
+            Some(ruling) if fixes.is_empty() && self.status() == Status::Addressed => vec![&ruling.reason],
+            _ => fixes,
+        }
+    }
+
+    /// Whether an entry of the history gives this reason.
+    pub fn has_reason(&self, reason: &Line) -> bool {
+        self.history.iter().any(|entry| entry.reason == *reason)
     }
 
     /// Whether it is open, and no change has been offered since it was raised or last ruled on.
@@ -139,6 +161,15 @@ impl Entry {
 impl Severity {
     pub const ALL: [Severity; 3] = [Severity::Blocker, Severity::Major, Severity::Minor];
 
+    /// What a concern of this severity is called.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Severity::Blocker => "blocker",
+            Severity::Major => "major concern",
+            Severity::Minor => "minor concern",
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Severity::Blocker => "blocker",
@@ -149,6 +180,11 @@ impl Severity {
 }
 
 impl Status {
+    /// As people read it. JSON and prompts say `addressed` for `fix proposed`.
+    pub fn wording(self) -> String {
+        if self == Status::Addressed { "fix proposed".to_owned() } else { self.to_string() }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Status::Open => "open",
@@ -161,6 +197,11 @@ impl Status {
 }
 
 impl Act {
+    /// Whether the entry's reason is a fix.
+    pub fn names_fix(self) -> bool {
+        matches!(self, Act::ChangeOffered | Act::FixAdopted)
+    }
+
     /// How a history entry starts.
     pub fn verb(self) -> String {
         match self {

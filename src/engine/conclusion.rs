@@ -1,29 +1,83 @@
-//! The synthesis and the verdict: from the moderator's record to the sections that people read.
+//! What the neutral turns conclude: the synthesis or verdict, the judge's scores and the next steps.
 
 use serde::{Deserialize, Serialize};
 
+use super::claim::{Claim, Finding};
 use super::debate::Debate;
-use super::plan::{Format, Plan};
+use super::plan::{Format, Plan, Side};
 use super::schema::Field;
-use super::turns::judgement::{self, Decision};
+use super::turns::judgement::Decision;
 use crate::text::line::Line;
 use crate::text::prose::Prose;
 
-/// A section that a neutral turn, or the caller, writes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Part {
-    RefinedProposal,
-    KeyStrengths,
-    NextSteps,
-    Resolution,
-    StrongestCases,
-    Cruxes,
-    Concessions,
-    WouldResolve,
-    Verdict,
-    Caveats,
-    Judge,
-    CallersRuling,
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Conclusion {
+    /// Ends a pressure test or a red team.
+    pub synthesis: Option<Synthesis>,
+    /// Ends a debate with sides, together with its [`Verdict`].
+    pub comparison: Option<Comparison>,
+    /// Set if the advice is not to go ahead: what to do instead.
+    pub instead: Option<Line>,
+    pub next_steps: Vec<NextStep>,
+    pub discounts: Vec<Discount>,
+    /// One for each order in which the judge read the sides, or a single one on the proposal.
+    pub judgements: Vec<Judgement>,
+    pub callers_ruling: Option<CallersRuling>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Synthesis {
+    pub refined_proposal: Prose,
+    pub strengths: Vec<Line>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Comparison {
+    /// The points of each side, in the order of the plan.
+    pub strongest_cases: Vec<Vec<Line>>,
+    pub cruxes: Vec<Crux>,
+    pub weak_points: Vec<Line>,
+    pub caveats: Vec<Line>,
+}
+
+/// A disagreement on which the choice turns.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+pub struct Crux {
+    pub crux: Line,
+    /// In a panel: whether both stances can be had at once.
+    pub reconcilable: Option<bool>,
+    pub settled_by: Line,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct NextStep {
+    pub text: Line,
+    /// A person has ticked it off.
+    pub done: bool,
+}
+
+/// What a flagged claim takes away from the conclusion.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Discount {
+    /// The claim's number.
+    pub claim: u32,
+    pub finding: Finding,
+    pub effect: Line,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Judgement {
+    /// `None` in a format without sides.
+    pub winner: Option<Winner>,
+    pub rationale: Line,
+    /// For each side as the judge met them, or for the proposal: a score on each criterion of the rubric.
+    pub scores: Vec<Vec<u8>>,
+}
+
+impl Conclusion {
+    pub fn set_next_steps(&mut self, steps: Vec<Line>) {
+        self.next_steps = steps.into_iter().map(|text| NextStep { text, done: false }).collect();
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,22 +100,13 @@ pub enum Winner {
     Sequence,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "lowercase")]
 pub enum Confidence {
     Low,
     Medium,
     High,
-}
-
-impl Confidence {
-    pub fn name(self) -> &'static str {
-        match self {
-            Confidence::Low => "low",
-            Confidence::Medium => "medium",
-            Confidence::High => "high",
-        }
-    }
 }
 
 impl Winner {
@@ -77,20 +122,25 @@ impl Winner {
         }
     }
 
-    /// For a reader: "pro", or "pro (gRPC)" where the sides have names.
+    /// For a reader: "pro", or "pro (gRPC)" where the sides have names of their own.
     pub fn label(self, plan: &Plan) -> Line {
         let side = match self {
-            Winner::Side(index) if plan.format == Format::Versus => plan.sides.get(index),
+            Winner::Side(index) if plan.format == Format::Versus => plan.sides.get(index).map(|side| (index, side)),
             _ => None,
         };
-        let named = side.filter(|side| !side.is_default()).map(|side| format!(" ({})", side.name));
-        Line::new(&format!("{}{}", self.name(plan), named.unwrap_or_default()))
+        match side {
+            Some((_, side)) if !side.is_default() => Line::new(&format!("{} ({})", self.name(plan), side.name)),
+            // With `--side Against --side For`, "pro" would read as the opposite of the winner.
+            Some((index, side)) if (index == 0) != (side.name.as_str() == Side::FOR) => side.name.clone(),
+            _ => Line::new(&self.name(plan)),
+        }
     }
 }
 
 /// The verdicts that the moderator may give. A judge's decision binds it.
 pub fn allowed_winners(debate: &Debate) -> Vec<Winner> {
-    let mut winners = match judgement::decision(debate) {
+    let mut winners = match Decision::of(&debate.progress.picks) {
+        Some(Decision::Agreed(side @ Winner::Side(_))) => return vec![side],
         Some(Decision::Agreed(winner)) => vec![winner],
         Some(Decision::Flipped) => vec![Winner::Draw],
         None => (0..debate.plan.sides.len()).map(Winner::Side).chain([Winner::Draw]).collect(),
@@ -104,7 +154,7 @@ pub fn allowed_winners(debate: &Debate) -> Vec<Winner> {
 impl Verdict {
     pub fn qualifier(&self) -> String {
         let balanced = if self.balanced { "; balanced, as the judge's ruling flipped with the order" } else { "" };
-        format!("{} confidence{balanced}", self.confidence.name())
+        format!("{} confidence{balanced}", self.confidence)
     }
 }
 
@@ -117,54 +167,29 @@ pub struct CallersRuling {
     pub rounds: Vec<(Winner, Line)>,
 }
 
-pub fn write_callers_ruling(debate: &mut Debate, ruling: &CallersRuling) {
-    let said = |winner: Winner, why: &Line| format!("{}. {}", winner.label(&debate.plan).markdown(), why.markdown());
-    let rounds = ruling
-        .rounds
-        .iter()
-        .zip(1..)
-        .map(|((winner, why), round)| format!("**Round {round}**: {}", said(*winner, why)).trim_end().to_owned());
-    let overall = format!("**The caller ruled**: {}", said(ruling.winner, &ruling.rationale));
-    debate.parts.insert(Part::CallersRuling, Prose::trusted(&overall).then(Prose::list(rounds)));
+/// What the moderator says of one flagged claim.
+#[derive(Deserialize)]
+pub(super) struct DiscountRecord {
+    claim: String,
+    effect: Line,
 }
 
-/// What a flagged claim takes away from the conclusion.
-#[derive(Debug, Clone, Deserialize)]
-pub struct Discount {
-    pub claim: String,
-    pub effect: Line,
+fn flagged_claims(debate: &Debate) -> impl Iterator<Item = &Claim> {
+    debate.claims.iter().filter(|claim| debate.plan.fact_check && claim.is_flagged())
 }
 
 /// The `discounted` field of a record, if the fact check flagged any claim.
 pub(super) fn discounted_field(debate: &Debate) -> Option<(&'static str, Field)> {
-    let flagged = debate.claims.iter().filter(|claim| debate.plan.fact_check && claim.is_flagged());
-    let claim = Field::one_of_any(flagged.map(|claim| claim.id()))?;
+    let claim = Field::one_of_any(flagged_claims(debate).map(Claim::id))?;
     Some(("discounted", Field::list(Field::object([("claim", claim), ("effect", Field::LINE)]))))
 }
 
-/// Names every flagged claim, whether or not the moderator did.
-pub(super) fn discounts(debate: &Debate, given: &[Discount]) -> Prose {
-    let flagged = debate.claims.iter().filter(|claim| debate.plan.fact_check && claim.is_flagged());
-    Prose::list(flagged.map(|claim| {
-        let effect = given.iter().find(|discount| discount.claim == claim.id());
-        let effect = effect.map_or("Give no weight to what rests on it.".into(), |discount| discount.effect.markdown());
-        format!("{} ({}), \"{}\": {effect}", claim.id(), claim.finding, claim.text.markdown())
-    }))
-}
-
-pub(super) fn titled(title: &str, body: Prose) -> Prose {
-    if body.is_empty() { body } else { Prose::trusted(&body.labelled(title)) }
-}
-
-pub(super) fn bullets(lines: &[Line]) -> Prose {
-    Prose::list(lines.iter().map(Line::markdown))
-}
-
-pub(super) fn numbered(items: impl Iterator<Item = String>) -> Prose {
-    let lines: Vec<String> = items.zip(1..).map(|(item, number)| format!("{number}. {item}")).collect();
-    or_none(Prose::trusted(&lines.join("\n")))
-}
-
-pub fn or_none(body: Prose) -> Prose {
-    if body.is_empty() { Prose::trusted("None.") } else { body }
+/// Covers every flagged claim, whether or not the moderator named it.
+pub(super) fn discounts(debate: &Debate, given: &[DiscountRecord]) -> Vec<Discount> {
+    let discount = |claim: &Claim| {
+        let effect = given.iter().find(|discount| discount.claim == claim.id()).map(|discount| discount.effect.clone());
+        let effect = effect.unwrap_or_else(|| Line::new("Give no weight to what rests on it."));
+        Discount { claim: claim.number, finding: claim.finding, effect }
+    };
+    flagged_claims(debate).map(discount).collect()
 }

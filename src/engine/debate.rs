@@ -1,11 +1,9 @@
 //! The whole state of a debate. An artifact holds exactly this.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::claim::Claim;
-use super::conclusion::{Part, Verdict, Winner};
+use super::conclusion::{Conclusion, Verdict, Winner};
 use super::evidence::Evidence;
 use super::implementation::Implementation;
 use super::ledger::Ledger;
@@ -35,8 +33,7 @@ pub struct Debate {
     pub ledger: Ledger,
     pub questions: Vec<Question>,
     pub claims: Vec<Claim>,
-    /// The sections that the neutral turns wrote.
-    pub parts: BTreeMap<Part, Prose>,
+    pub conclusion: Conclusion,
     pub verdict: Option<Verdict>,
     /// Set once a recheck has found the proposal revised. The title and summary then describe the new text.
     pub revision: Option<Revision>,

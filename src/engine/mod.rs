@@ -13,6 +13,7 @@ pub mod debate;
 mod effect;
 pub mod evidence;
 mod formats;
+pub mod headline;
 pub mod implementation;
 pub mod ledger;
 pub mod outcome;

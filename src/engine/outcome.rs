@@ -1,22 +1,33 @@
 //! The outcome, which is always worked out from the ledger and never taken from a model.
 
-use super::concern::{Severity, Status};
-use super::conclusion::Winner;
-use super::debate::Debate;
-use super::ledger::Ledger;
-use crate::text::line::{counted, joined};
+use std::collections::HashSet;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+use super::concern::{Concern, Severity, Status};
+use super::conclusion::{Verdict, Winner};
+use super::debate::Debate;
+use super::implementation::CommitmentState;
+use super::ledger::Ledger;
+use crate::text::line::{Line, capitalised, counted, joined};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Outcome {
     /// The plan is not complete.
     Unfinished,
     /// A blocker is open.
     Rework,
-    /// A major concern is open, or changes wait to be adopted.
+    /// A major concern is open, a fix waits to be adopted, or the code breaks a commitment.
     Revise,
     Proceed,
     /// Of a format with sides.
     Verdict(Winner),
+}
+
+impl Outcome {
+    /// "rework", and for any verdict "verdict".
+    pub fn kind(self) -> &'static str {
+        self.into()
+    }
 }
 
 impl Debate {
@@ -27,8 +38,27 @@ impl Debate {
             Some(verdict) => Outcome::Verdict(verdict.winner),
             None if open(Severity::Blocker) => Outcome::Rework,
             None if open(Severity::Major) || self.has_fix_to_adopt() => Outcome::Revise,
+            None if !self.broken_commitments().is_empty() => Outcome::Revise,
             None => Outcome::Proceed,
         }
+    }
+
+    /// While more rounds run, the old verdict no longer holds.
+    pub fn current_verdict(&self) -> Option<&Verdict> {
+        self.verdict.as_ref().filter(|_| self.is_finished())
+    }
+
+    /// What to do instead, if the debate advised against the proposal and it has not been revised since.
+    pub fn advice_against(&self) -> Option<&Line> {
+        self.conclusion.instead.as_ref().filter(|_| self.is_finished() && self.revision.is_none())
+    }
+
+    /// The concerns whose fix the code goes against, unless a person has since accepted the risk.
+    pub fn broken_commitments(&self) -> Vec<&Concern> {
+        let commitments = self.implementation.iter().flat_map(|implementation| &implementation.commitments);
+        let broken = commitments.filter(|commitment| commitment.state == CommitmentState::Broken);
+        let concerns = broken.filter_map(|commitment| self.ledger.get(commitment.concern));
+        concerns.filter(|concern| concern.status() != Status::Accepted).collect()
     }
 
     fn has_fix_to_adopt(&self) -> bool {
@@ -40,7 +70,7 @@ impl Debate {
     pub fn outcome_label(&self) -> String {
         match self.outcome() {
             Outcome::Verdict(winner) => format!("Verdict: {}", winner.label(&self.plan)),
-            outcome => format!("{outcome:?}"),
+            outcome => capitalised(outcome.kind()),
         }
     }
 
@@ -48,16 +78,18 @@ impl Debate {
     pub fn outcome_name(&self) -> String {
         match self.outcome() {
             Outcome::Verdict(winner) => winner.name(&self.plan),
-            outcome => format!("{outcome:?}").to_lowercase(),
+            outcome => outcome.kind().to_owned(),
         }
     }
 
-    /// What follows the outcome: "1 blocker open, 2 changes to adopt, 2 rounds".
+    /// The `summary` in JSON: "1 blocker open, 2 changes to adopt, 2 rounds". People get the headline instead.
     pub fn outcome_detail(&self) -> String {
         let mut phrases = Vec::new();
         let rounds = counted(self.plan.rounds as usize, "round");
         if self.is_finished() {
             phrases.extend(self.verdict.as_ref().map(|verdict| verdict.qualifier()));
+            let broken = self.broken_commitments().len();
+            phrases.extend(phrase(broken, "commitment", "broken"));
             phrases.extend(self.ledger.tally());
             if phrases.is_empty() {
                 phrases.push("no concern raised".into());
@@ -74,8 +106,8 @@ impl Debate {
 impl Ledger {
     /// "1 blocker open", "2 major concerns open" and so on, leaving out what is zero.
     pub fn open_tally(&self) -> Vec<String> {
-        let nouns = Severity::ALL.into_iter().zip(["blocker", "major concern", "minor concern"]);
-        nouns.filter_map(|(severity, noun)| phrase(self.count(Status::Open, Some(severity)), noun, "open")).collect()
+        let open = |severity: Severity| phrase(self.count(Status::Open, Some(severity)), severity.noun(), "open");
+        Severity::ALL.into_iter().filter_map(open).collect()
     }
 
     fn tally(&self) -> Vec<String> {
@@ -85,12 +117,17 @@ impl Ledger {
             count => format!("to adopt (for {})", counted(count, "blocker")),
         };
         let rest = [
-            (Status::Addressed, "change", blockers.as_str()),
-            (Status::Accepted, "risk", "accepted"),
-            (Status::Resolved, "concern", "resolved"),
+            phrase(self.fixes_to_adopt(), "change", &blockers),
+            phrase(self.count(Status::Accepted, None), "risk", "accepted"),
+            phrase(self.count(Status::Resolved, None), "concern", "resolved"),
         ];
-        let rest = rest.into_iter().filter_map(|(status, noun, state)| phrase(self.count(status, None), noun, state));
-        self.open_tally().into_iter().chain(rest).collect()
+        self.open_tally().into_iter().chain(rest.into_iter().flatten()).collect()
+    }
+
+    /// One fix may cover several concerns, and one concern may need several fixes.
+    fn fixes_to_adopt(&self) -> usize {
+        let addressed = self.standing().filter(|concern| concern.status() == Status::Addressed);
+        addressed.flat_map(Concern::fixes_or_ruling).collect::<HashSet<_>>().len()
     }
 }
 

@@ -2,7 +2,6 @@
 
 use serde_json::Value;
 
-use super::conclusion::Part;
 use super::debate::Debate;
 use super::plan::{Format, Side};
 use super::role::Role;
@@ -11,6 +10,7 @@ use super::speaker::Speaker;
 use super::turn::{Turn, View};
 use super::turns::Purpose;
 use super::turns::judgement::letter;
+use super::turns::judgement::rulings_for_prompt;
 use super::view;
 use crate::text::line::joined;
 use crate::text::prose::fenced;
@@ -133,7 +133,7 @@ fn claims(debate: &Debate, turn: &Turn) -> String {
 
 fn judgement(debate: &Debate, turn: &Turn) -> String {
     let concludes = debate.plan.judge && turn.kind.purpose() == Purpose::Conclusion;
-    debate.parts.get(&Part::Judge).filter(|_| concludes).map(|text| text.as_str().to_owned()).unwrap_or_default()
+    if concludes { rulings_for_prompt(debate) } else { String::new() }
 }
 
 fn conclusion(debate: &Debate, turn: &Turn) -> String {
@@ -141,7 +141,8 @@ fn conclusion(debate: &Debate, turn: &Turn) -> String {
     if !turn.kind.rules().sees_conclusion() || debate.revision.is_some() {
         return String::new();
     }
-    debate.parts.get(&Part::RefinedProposal).map(|text| text.as_str().to_owned()).unwrap_or_default()
+    let synthesis = debate.conclusion.synthesis.as_ref();
+    synthesis.map(|synthesis| synthesis.refined_proposal.as_str().to_owned()).unwrap_or_default()
 }
 
 fn sides(debate: &Debate, turn: &Turn) -> String {

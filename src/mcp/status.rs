@@ -124,6 +124,7 @@ impl Status {
                 _ => {}
             }
         }
+        self.warnings.extend(crate::artifact::take_migration_notices());
         self
     }
 }

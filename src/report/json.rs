@@ -1,12 +1,16 @@
 //! A debate as plain data: the document of `debate show --json`, on which the page builds too.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 
-use super::Document;
+use super::Summary;
+use crate::artifact::{Document, Warning};
 use crate::engine::claim::Claim;
 use crate::engine::concern::{Act, Concern, ConcernId, Entry, Phase, Severity, Status};
 use crate::engine::conclusion::{Confidence, Verdict};
 use crate::engine::evidence::{Evidence, Mark, Source};
+use crate::engine::implementation::{CommitmentState, Implementation};
 use crate::engine::plan::{Format, Plan, Side};
 use crate::engine::question::Question;
 use crate::engine::speaker::Speaker;
@@ -15,20 +19,27 @@ use crate::text::line::Line;
 #[derive(Debug, Serialize)]
 pub struct Overview<'a> {
     artifact: &'a str,
-    title: &'a Line,
+    title: Line,
     date: Option<&'a str>,
     format: Format,
     outcome: String,
     summary: String,
+    headline: String,
+    next: Option<String>,
     /// Complete rounds.
     rounds: u32,
     planned_rounds: u32,
-    closed: Option<&'a Line>,
+    closed: Option<Line>,
+    instead: Option<Line>,
     caveats: Vec<Line>,
-    not_seen: &'a [Line],
+    not_seen: Vec<Line>,
+    warnings: Vec<WarningView>,
+    proposal: &'a str,
+    revision: Option<RevisionView<'a>>,
     sides: &'a [Side],
-    verdict: Option<VerdictView<'a>>,
+    verdict: Option<VerdictView>,
     concerns: Vec<ConcernView<'a>>,
+    implementation: Option<ImplementationView<'a>>,
     questions: Vec<QuestionView<'a>>,
     claims: Vec<ClaimView<'a>>,
     calls: u64,
@@ -38,17 +49,53 @@ pub struct Overview<'a> {
 }
 
 #[derive(Debug, Serialize)]
-struct VerdictView<'a> {
+struct WarningView {
+    line: usize,
+    message: String,
+    hint: String,
+}
+
+#[derive(Debug, Serialize)]
+struct RevisionView<'a> {
+    original_title: &'a Line,
+    original_summary: &'a str,
+}
+
+#[derive(Debug, Serialize)]
+struct ImplementationView<'a> {
+    base: &'a Line,
+    commitments: Vec<CommitmentView<'a>>,
+    departures: Vec<DepartureView<'a>>,
+}
+
+#[derive(Debug, Serialize)]
+struct CommitmentView<'a> {
+    concern: ConcernId,
+    state: CommitmentState,
+    reason: &'a Line,
+    evidence: Vec<EvidenceView<'a>>,
+}
+
+#[derive(Debug, Serialize)]
+struct DepartureView<'a> {
+    reason: &'a Line,
+    evidence: Vec<EvidenceView<'a>>,
+}
+
+#[derive(Debug, Serialize)]
+struct VerdictView {
     winner: String,
     confidence: Confidence,
     balanced: bool,
-    conclusion: &'a Line,
-    would_flip: &'a Line,
+    conclusion: Line,
+    would_flip: Line,
 }
 
 #[derive(Debug, Serialize)]
 struct ConcernView<'a> {
     id: ConcernId,
+    /// Its place from 1, the most pressing first.
+    rank: usize,
     title: &'a Line,
     why: &'a Line,
     severity: Severity,
@@ -81,6 +128,7 @@ struct EntryView<'a> {
     status: Option<&'static str>,
     severity: Option<Severity>,
     reason: &'a Line,
+    evidence: Vec<EvidenceView<'a>>,
 }
 
 #[derive(Debug, Serialize)]
@@ -101,38 +149,45 @@ struct ClaimView<'a> {
     evidence: Vec<EvidenceView<'a>>,
 }
 
-impl Document {
-    /// Reasons not to rely on the outcome.
-    pub fn caveats(&self) -> Vec<Line> {
-        let no_ledger = self.layout.meta.is_none() && self.debate.ledger.concerns.is_empty();
-        let by_hand =
-            "Written by hand, with no ledger of concerns: the outcome does not reflect what the text leaves open.";
-        self.debate.log.caveats.iter().cloned().chain(no_ledger.then(|| Line::new(by_hand))).collect()
-    }
-}
-
 impl<'a> Overview<'a> {
     /// `artifact` is the file's path as people see it.
     pub fn of(document: &'a Document, artifact: &'a str) -> Self {
         let debate = &document.debate;
         let spent = &debate.log.spent;
-        // While more rounds run, the old verdict no longer holds.
-        let verdict = debate.verdict.as_ref().filter(|_| debate.is_finished());
+        let Summary { title, headline, closed, instead, caveats, not_seen, verdict, warnings, .. } =
+            Summary::of(document);
+        let ranks: HashMap<ConcernId, usize> =
+            debate.ledger.ranked().iter().map(|concern| concern.id).zip(1..).collect();
+        let concerns =
+            debate.ledger.by_severity().into_iter().map(|concern| ConcernView::of(concern, ranks[&concern.id]));
         Self {
             artifact,
-            title: &debate.title,
+            title,
             date: Some(debate.date.as_str()).filter(|date| !date.is_empty()),
             format: debate.plan.format,
             outcome: debate.outcome_name(),
             summary: debate.outcome_detail(),
+            headline: headline.detail,
+            next: headline.next.map(|next| next.command()),
             rounds: debate.progress.rounds,
             planned_rounds: debate.plan.rounds,
-            closed: debate.closed.as_ref(),
-            caveats: document.caveats(),
-            not_seen: &debate.subject.unseen,
+            closed,
+            instead,
+            caveats,
+            not_seen,
+            warnings: warnings
+                .into_iter()
+                .map(|Warning { line, message, hint, .. }| WarningView { line, message, hint })
+                .collect(),
+            proposal: debate.proposal.as_str(),
+            revision: debate.revision.as_ref().map(|revision| RevisionView {
+                original_title: &revision.original_title,
+                original_summary: revision.original_summary.as_str(),
+            }),
             sides: &debate.plan.sides,
             verdict: verdict.map(|verdict| VerdictView::of(verdict, &debate.plan)),
-            concerns: debate.ledger.by_severity().into_iter().map(ConcernView::of).collect(),
+            concerns: concerns.collect(),
+            implementation: debate.implementation.as_ref().map(ImplementationView::of),
             questions: debate.questions.iter().map(QuestionView::of).collect(),
             claims: debate.claims.iter().map(ClaimView::of).collect(),
             calls: spent.calls,
@@ -142,17 +197,34 @@ impl<'a> Overview<'a> {
     }
 }
 
-impl<'a> VerdictView<'a> {
-    fn of(verdict: &'a Verdict, plan: &Plan) -> Self {
+impl VerdictView {
+    fn of(verdict: Verdict, plan: &Plan) -> Self {
         let Verdict { winner, confidence, balanced, conclusion, would_flip } = verdict;
-        Self { winner: winner.name(plan), confidence: *confidence, balanced: *balanced, conclusion, would_flip }
+        Self { winner: winner.name(plan), confidence, balanced, conclusion, would_flip }
+    }
+}
+
+impl<'a> ImplementationView<'a> {
+    fn of(implementation: &'a Implementation) -> Self {
+        let commitments = implementation.commitments.iter().map(|commitment| CommitmentView {
+            concern: commitment.concern,
+            state: commitment.state,
+            reason: &commitment.reason,
+            evidence: EvidenceView::all(&commitment.evidence),
+        });
+        let departures = implementation.departures.iter().map(|departure| DepartureView {
+            reason: &departure.reason,
+            evidence: EvidenceView::all(&departure.evidence),
+        });
+        Self { base: &implementation.base, commitments: commitments.collect(), departures: departures.collect() }
     }
 }
 
 impl<'a> ConcernView<'a> {
-    fn of(concern: &'a Concern) -> Self {
+    fn of(concern: &'a Concern, rank: usize) -> Self {
         Self {
             id: concern.id,
+            rank,
             title: &concern.title,
             why: &concern.why,
             severity: concern.severity(),
@@ -164,14 +236,18 @@ impl<'a> ConcernView<'a> {
             settled_when: &concern.settled_when,
             changes: concern.changes(),
             remarks: concern.remarks.as_str(),
-            evidence: concern.evidence.iter().map(EvidenceView::of).collect(),
+            evidence: EvidenceView::all(&concern.evidence),
             history: concern.history.iter().map(EntryView::of).collect(),
         }
     }
 }
 
 impl<'a> EvidenceView<'a> {
-    pub fn of(evidence: &'a Evidence) -> Self {
+    pub fn all(evidence: &'a [Evidence]) -> Vec<Self> {
+        evidence.iter().map(Self::of).collect()
+    }
+
+    fn of(evidence: &'a Evidence) -> Self {
         let (kind, source, line) = match &evidence.source {
             Source::File { path, line } => ("file", path, *line),
             Source::Page { url } => ("page", url, None),
@@ -203,7 +279,17 @@ impl<'a> EntryView<'a> {
             Act::Ruled(status) => ("ruled", Some(status.name())),
         };
         let Entry { moment, actor, severity, reason, .. } = entry;
-        Self { round: moment.round, phase, actor: actor.in_sentence(), act, status, severity: *severity, reason }
+        let evidence = EvidenceView::all(&entry.evidence);
+        Self {
+            round: moment.round,
+            phase,
+            actor: actor.in_sentence(),
+            act,
+            status,
+            severity: *severity,
+            reason,
+            evidence,
+        }
     }
 }
 
@@ -221,7 +307,7 @@ impl<'a> ClaimView<'a> {
             text: &claim.text,
             finding: claim.finding.to_string().to_lowercase(),
             reason: &claim.reason,
-            evidence: claim.evidence.iter().map(EvidenceView::of).collect(),
+            evidence: EvidenceView::all(&claim.evidence),
         }
     }
 }

@@ -197,7 +197,7 @@ fn conclusion(session: &Session, document: &Document) -> String {
     if session.is_draft() {
         document.text().to_owned()
     } else if session.one_off().is_some() {
-        document.summary_text().to_owned()
+        document.standing()
     } else {
         document.conclusion()
     }

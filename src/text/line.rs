@@ -84,6 +84,14 @@ pub fn capitalised(text: &str) -> String {
     chars.next().map(|first| first.to_uppercase().chain(chars).collect()).unwrap_or_default()
 }
 
+/// One line of text as a code span, in which nothing is escaped.
+pub fn code_span(text: &str) -> String {
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let ticks = "`".repeat(longest_run + 1);
+    let padding = if text.starts_with('`') || text.ends_with('`') { " " } else { "" };
+    format!("{ticks}{padding}{text}{padding}{ticks}")
+}
+
 /// Only the program may write "(quote found)".
 pub fn defuse_marks(text: &str) -> Cow<'_, str> {
     static MARK: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u)\( ?(quote (?:found|not found|not checked))"));

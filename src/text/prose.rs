@@ -42,11 +42,6 @@ impl Prose {
         Self(markdown.trim_end().trim_start_matches('\n').to_owned())
     }
 
-    /// A bullet for each item.
-    pub fn list(items: impl IntoIterator<Item = String>) -> Self {
-        Self(items.into_iter().map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n"))
-    }
-
     pub fn then(self, more: Prose) -> Self {
         Self::trusted(&format!("{}\n\n{}", self.0, more.0))
     }

@@ -28,7 +28,7 @@ fn sides_speak_at_once_and_see_only_earlier_rounds() {
         asked.plain()
     });
     let sandbox = Sandbox::new().with(&speakers).env("DEBATE_TIMEOUT", "20");
-    sandbox.run(&["3", "--format", "versus"]).exits(0).says("**Verdict: pro**: low confidence, 3 rounds");
+    sandbox.run(&["3", "--format", "versus"]).exits(0).says("**Verdict: pro**: For wins, with low confidence");
     let against = speakers.request("Against (rebuttal), round 2").prompt;
     assert_has(&against, "## Round 1: For (opening)\n\nWords of For (opening), round 1.");
     assert_has(&against, "## Round 1: Against (opening)");
@@ -120,9 +120,16 @@ fn a_judge_who_agrees_with_itself_rules_out_the_other_sides_of_a_panel() {
     let args = ["1", "--side", "Build", "--side", "Buy", "--side", "Adopt", "--judge", "--json"];
     assert_eq!(Sandbox::new().with(&speakers).run(&args).exits(0).json()["outcome"], "Buy");
     let allowed = speakers.request("moderator").schema["properties"]["winner"]["enum"].to_string();
-    for other in ["Build", "Adopt", "draw"] {
+    for other in ["Build", "Adopt", "draw", "hybrid", "sequence"] {
         assert_lacks(&allowed, other);
     }
+}
+
+#[test]
+fn a_verdict_between_swapped_default_sides_names_the_winner() {
+    let sandbox = Sandbox::new().with(&Speakers::agreeable());
+    let ran = sandbox.run(&["1", "--side", "Against", "--side", "For"]).exits(0).says("**Verdict: Against**");
+    assert_lacks(&ran.stdout, "Verdict: pro");
 }
 
 #[test]
@@ -148,7 +155,11 @@ fn a_red_team_fills_the_ledger() {
         Some(round) => asked.reply(json!({"concerns": [concern(&format!("Attack of {round}"), "blocker")]})),
         None => asked.plain(),
     });
-    Sandbox::new().with(&speakers).run(&["2", "--format", "red-team"]).exits(0).says("**Rework**: 2 blockers open");
+    Sandbox::new()
+        .with(&speakers)
+        .run(&["2", "--format", "red-team"])
+        .exits(0)
+        .says("**Rework**: 2 blockers, with no fix ready");
     assert_eq!(speakers.turns(), ["moderator", "Adversary, round 1", "Adversary, round 2", "moderator"]);
     assert_has(&speakers.request("Adversary, round 2").prompt, "Attack of round 1");
 }
@@ -176,8 +187,8 @@ fn supported_needs_a_found_quote_and_flagged_claims_are_discounted_by_name() {
         let artifact = sandbox.artifact();
         assert_has(&artifact, "- **F1 (Supported)**: The cache holds 256 MB");
         assert_has(&artifact, "- **F2 (Unverifiable)**: The cache is durable");
-        assert_has(&artifact, "- F3 (Disputed), \"Nothing is evicted\": So no loss is not shown.");
-        assert_has(&artifact, "- F2 (Unverifiable), \"The cache is durable\": Give no weight");
+        assert_has(&artifact, "- F3 (Disputed): So no loss is not shown.");
+        assert_has(&artifact, "- F2 (Unverifiable): Give no weight");
         assert_has(&artifact, "\n## Judge\n");
     }
 }

@@ -184,7 +184,7 @@ fn a_finished_debate_gets_more_rounds() {
     assert_eq!(speakers_of(&client.call("debate_round", debate.clone(), "ready"))[0], "2 Proponent");
     client.call("debate_verdict", and(&debate, json!({"winner": "pro", "rationale": "No sides."})), "error");
     assert_eq!(client.call("debate_verdict", debate, "done")["rounds_done"], 2);
-    assert_has(&sandbox.artifact(), "2 rounds\n");
+    assert_has(&sandbox.artifact(), "- **Rounds**: 2\n");
 }
 
 #[test]

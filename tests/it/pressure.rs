@@ -31,6 +31,7 @@ fn two_rounds_give_the_whole_artifact() {
     assert_eq!(
         headings(&artifact),
         [
+            "## Concerns",
             "## Proposal",
             "## Debate",
             "### Round 1",
@@ -40,14 +41,16 @@ fn two_rounds_give_the_whole_artifact() {
             "## Resolved Weaknesses",
             "## Remaining Open Questions",
             "## Next Steps",
-            "## Concerns",
             "## Run",
         ]
     );
-    assert_has(&artifact, "> **Rework**: 1 blocker open, 1 change to adopt, 1 concern resolved, 2 rounds\n");
-    assert_has(&artifact, "> - Do first: Give the queue its own server");
-    assert_has(&artifact, "- C2: Key each mail by its order id.");
-    assert_has(&artifact, r#"[cache.conf:3](../../../cache.conf#L3) "maxmemory-policy allkeys-lru" (quote found)"#);
+    assert_has(
+        &artifact,
+        "> **Rework**: 1 blocker and 1 major concern, 1 of them with a fix ready; 1 concern resolved.",
+    );
+    assert_has(&artifact, "- [ ] Give the queue its own server");
+    assert_has(&artifact, "- **Fix**: Key each mail by its order id.");
+    assert_has(&artifact, "[cache.conf:3](../../../cache.conf#L3) `maxmemory-policy allkeys-lru` (quote found)");
     assert_has(&artifact, "8000 in and 800 out, in 8 calls");
     assert_lacks(&artifact, sandbox.base.to_str().unwrap());
     assert_eq!(sandbox.read(THREAD_README), PROPOSAL);
@@ -79,9 +82,9 @@ fn a_fresh_clone_adds_a_round_and_changes_no_earlier_byte() {
     clone.run(&["1"]).exits(0).on_stderr("Adding 1 round to ./threads/queue/artifacts/");
     let after = clone.read(&path);
     assert_eq!(clone.artifacts(), [path]);
-    assert_has(&after, &format!("{}### Round 4\n", between(&before, "## Proposal", "## Refined Proposal")));
+    assert_has(&after, &format!("{}<details><summary>Round 4", between(&before, "## Proposal", "## Refined Proposal")));
     assert_has(&after, added);
-    assert_has(&after, "4 rounds\n");
+    assert_has(&after, "- **Rounds**: 4\n");
     assert_has(&speakers.request("Proponent, round 4").prompt, "Words of Skeptic, round 1.");
 }
 
@@ -89,7 +92,7 @@ fn a_fresh_clone_adds_a_round_and_changes_no_earlier_byte() {
 fn a_changed_proposal_needs_a_choice() {
     let speakers = Speakers::agreeable();
     let sandbox = Sandbox::new().with(&speakers);
-    sandbox.run(&["1"]).exits(0).says("**Proceed**: no concern raised, 1 round");
+    sandbox.run(&["1"]).exits(0).says("**Proceed**: no concern raised.");
     sandbox.edit(THREAD_README, "a worker mails", "two workers mail");
     sandbox.run(&["1"]).exits(2).says("the proposal has changed").says("--continue").says("--new");
     sandbox.run(&["--continue", "1"]).exits(0);
@@ -109,7 +112,7 @@ fn a_proponent_cannot_close_a_concern_and_a_promise_is_no_change() {
         _ => asked.plain(),
     });
     let sandbox = Sandbox::new().with(&speakers);
-    sandbox.run(&["1"]).exits(0).says("**Rework**: 1 blocker open");
+    sandbox.run(&["1"]).exits(0).says("**Rework**: 1 blocker, with no fix ready");
     assert_has(&sandbox.artifact(), "It stays open, as no change to the proposal was named.");
 }
 
@@ -120,13 +123,16 @@ fn peoples_edits_stand_and_the_debaters_read_them() {
     sandbox.run(&["1"]).exits(0);
     let path = sandbox.artifact_path();
     sandbox.edit(&path, "- **Status**: open", "- **Status**: accepted: receipts can be resent by hand");
-    sandbox.edit(&path, "## Run", "### Refunds use the same queue\n\nSee the refund job.\n\n## Run");
+    sandbox.edit(&path, "## Proposal", "### Refunds use the same queue\n\nSee the refund job.\n\n## Proposal");
     sandbox.edit(&path, "- [ ] Key the mails", "- [x] Key the mails");
     sandbox.edit(&path, "- Scripted strengths", "- Scripted strengths, and it is *cheap*");
-    sandbox.run(&["1"]).exits(0).says("**Revise**: 1 major concern open, 1 change to adopt, 1 risk accepted");
+    sandbox.run(&["1"]).exits(0).says("**Revise**: 2 major concerns, 1 of them with a fix ready; 1 risk accepted");
     let (artifact, skeptic) = (sandbox.artifact(), speakers.request("Skeptic, round 2"));
     assert_has(&artifact, "- **Status**: accepted: receipts can be resent by hand\n");
-    assert_has(&artifact, "### C4: Refunds use the same queue\n\nSee the refund job.\n\n- **Status**: open\n");
+    assert_has(
+        &artifact,
+        "### C4: Refunds use the same queue\n\nSee the refund job.\n\n- **Severity**: major\n- **Status**: open\n",
+    );
     assert_has(&artifact, "## Next Steps\n\n- [x] Key the mails\n- [ ] Give the queue its own server\n");
     assert_has(&artifact, "## Author's Notes\n\nFrom Key Strengths:\n\n- Scripted strengths, and it is *cheap*\n");
     ["it is *cheap*", "See the refund job.", "resent by hand"]
@@ -147,7 +153,8 @@ fn an_artifact_written_by_hand_goes_on() {
     );
     sandbox.run(&["1"]).exits(0);
     let artifact = sandbox.artifact();
-    assert_has(&artifact, &format!("{rounds}\n### Round 2\n"));
+    assert_has(&artifact, "### Round 1\n\n**Proponent:** It is fast.\n\n**Skeptic:** It is lossy.\n\n</details>\n");
+    assert_has(&artifact, "### Round 2\n");
     let notes = between(&artifact, "## Author's Notes", "## Run");
     ["Queue it safely.", "- Who is on call?", "1. Ask ops"].iter().for_each(|text| assert_has(notes, text));
     assert_has(&speakers.request("Skeptic, round 2").prompt, "## Round 1: Skeptic\n\nIt is lossy.");

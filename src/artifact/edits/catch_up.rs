@@ -2,15 +2,16 @@
 
 use std::collections::HashSet;
 
-use super::document::Document;
-use super::section::Section;
+use crate::artifact::Document;
+use crate::artifact::format::section::Section;
 use crate::engine::concern::{Concern, ConcernId, Entry};
 use crate::engine::debate::{Debate, FramingState};
 
 impl Document {
     /// This document's debate, with the turns that `latest` has and that it lacks.
-    pub(super) fn caught_up_with(&self, latest: &Document) -> Debate {
-        let (mut debate, ours) = (self.debate.clone(), &latest.debate);
+    pub(in crate::artifact) fn caught_up_with(&self, latest: &Document) -> Debate {
+        let mut debate = self.debate.clone();
+        let ours = &latest.debate;
         let same_debate = debate.date == ours.date && debate.plan.format == ours.plan.format;
         if !same_debate || debate.log.spent.calls >= ours.log.spent.calls {
             return debate;
@@ -26,14 +27,20 @@ impl Document {
             }
         }
         merge_concerns(&mut debate.ledger.concerns, &ours.ledger.concerns);
-        let rewritten = |section: Section| self.hashes.get(section.title()) != latest.hashes.get(section.title());
-        let parts = ours.parts.iter().filter(|(part, _)| rewritten(Section::Part(**part)));
-        debate.parts.extend(parts.map(|(part, text)| (*part, text.clone())));
+        let rewritten = |section: Section| self.hashes.get(section.id()) != latest.hashes.get(section.id());
+        if Section::all().any(|section| section.is_conclusion() && rewritten(section)) {
+            debate.conclusion = ours.conclusion.clone();
+            debate.implementation = ours.implementation.clone();
+        }
         if rewritten(Section::FactCheck) {
             debate.claims = ours.claims.clone();
         }
-        if debate.progress.framing != FramingState::Confirmed {
-            (debate.title, debate.proposal) = (ours.title.clone(), ours.proposal.clone());
+        if debate.progress.framing != FramingState::Confirmed
+            || (ours.revision.is_some() && rewritten(Section::Proposal))
+        {
+            debate.title = ours.title.clone();
+            debate.proposal = ours.proposal.clone();
+            debate.revision = ours.revision.clone();
         }
         debate.inputs.extend(ours.inputs.iter().skip(self.debate.inputs.len()).cloned());
         debate.ledger.priority = ours.ledger.priority.clone();

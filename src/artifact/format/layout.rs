@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::block::{Block, Shape, blocks};
-use super::concerns::opens_field;
-use super::heading::HeadingStyle;
-use super::meta;
-use super::problem::Problems;
+use super::damage::{find_conflict, find_unclosed};
 use super::section::Section;
+use super::sections::concerns::opens_field;
+use super::{fold, meta};
+use crate::artifact::markdown::block::{Block, Shape, blocks};
+use crate::artifact::markdown::heading::HeadingStyle;
+use crate::artifact::problem::Problems;
 use crate::engine::concern::numbered;
 use crate::text::heading_key;
 use crate::workspace::front_matter::body_of;
@@ -29,8 +30,9 @@ pub struct Placed {
     pub section: Option<Section>,
     pub heading: Block,
     level: u8,
-    /// Everything under the heading, the entries included.
+    /// Everything under the heading, the entries included, apart from the tags of the program's folds.
     pub blocks: Vec<Block>,
+    pub fold_tags: Vec<Block>,
     /// Which of the blocks head a round, a question or a concern.
     entry_starts: Vec<usize>,
 }
@@ -49,7 +51,18 @@ impl Entry<'_> {
 
 impl Placed {
     pub fn end(&self) -> usize {
-        self.blocks.last().unwrap_or(&self.heading).range.end
+        let last = self.blocks.last().unwrap_or(&self.heading).range.end;
+        self.fold_tags.last().map_or(last, |tag| last.max(tag.range.end))
+    }
+
+    /// The heading, and the blocks that a reader sees without opening a fold.
+    pub fn outside_folds(&self, text: &str) -> impl Iterator<Item = &Block> {
+        let is_folded = |block: &Block| {
+            let earlier_tags =
+                &self.fold_tags[..self.fold_tags.partition_point(|tag| tag.range.start < block.range.start)];
+            earlier_tags.last().is_some_and(|tag| tag.source(text).trim() != fold::CLOSING)
+        };
+        std::iter::once(&self.heading).chain(self.blocks.iter().filter(move |block| !is_folded(block)))
     }
 
     /// What stands between the heading and the first entry.
@@ -97,6 +110,7 @@ impl Layout {
         let mut all = blocks(text, text.len() - body_of(text).len());
         find_conflict(text, &all, problems);
         find_unclosed(text, &all, problems);
+        all = fold::with_tags_marked(text, all);
         let title = bare_title(&all).map(|at| all.remove(at));
         let mut shallowest = HashMap::<Section, u8>::new();
         for (block, level) in all.iter().filter_map(|block| Some((block, heading_level(block)?))) {
@@ -143,6 +157,14 @@ impl Layout {
         self.get(section).into_iter().flat_map(Placed::entries)
     }
 
+    /// Every list item in the sections, and those nested in an item or a quote.
+    pub fn items(&self) -> impl Iterator<Item = &Block> {
+        let blocks = self.sections.iter().flat_map(|placed| &placed.blocks);
+        blocks
+            .flat_map(|block| std::iter::once(block).chain(&block.children))
+            .filter(|block| block.shape == Shape::Item)
+    }
+
     /// Where the text before the first section ends.
     pub fn preamble_end(&self) -> usize {
         self.preamble.last().or(self.title.as_ref()).map_or(0, |block| block.range.end)
@@ -151,6 +173,10 @@ impl Layout {
     /// Whether a heading at `level`, or else a bold line, that has the title of `section` opens it here.
     fn opens(&self, section: Section, level: Option<u8>, shallowest: &HashMap<Section, u8>) -> bool {
         let Some(current) = self.sections.last() else { return level.is_some() || !shallowest.contains_key(&section) };
+        // A proposal often has a subheading of this name.
+        if section == Section::Implementation {
+            return level.map_or(current.heading.is_all_bold(), |level| level <= current.level);
+        }
         let is_peoples = matches!(current.section, None | Some(Section::AuthorsNotes | Section::Concerns));
         match level {
             None => {
@@ -199,6 +225,9 @@ impl Layout {
             self.meta = Some(block);
             return;
         }
+        if let Some(current) = self.sections.last_mut().filter(|_| block.shape == Shape::FoldTag) {
+            return current.fold_tags.push(block);
+        }
         let level = heading_level(&block);
         let current = self.sections.last();
         let known = (level.is_some() || block.is_all_bold()).then(|| Section::titled(&block.text)).flatten();
@@ -220,6 +249,7 @@ impl Layout {
                 heading: block,
                 level,
                 blocks: Vec::new(),
+                fold_tags: Vec::new(),
                 entry_starts: Vec::new(),
             });
         } else if let Some(current) = self.sections.last_mut() {
@@ -239,25 +269,20 @@ fn bare_title(all: &[Block]) -> Option<usize> {
     headings.any(|(_, block)| is_debate(block)).then_some(at)
 }
 
-/// People type `Status: ...` and `Severity: ...` on lines of their own, which Markdown joins into one paragraph.
+/// People type `Status: ...` and `Severity: ...` on lines of their own, which Markdown joins to the line above.
 fn split_at_fields(text: &str, block: Block) -> Vec<Block> {
     let Range { start, end } = block.range;
     let lines = block.source(text).match_indices('\n').map(|(at, _)| start + at + 1);
-    let is_field = |at: &usize| opens_field(text[*at..end].lines().next().unwrap_or_default());
+    let is_field = |at: &usize| {
+        let line = text[*at..end].lines().next().unwrap_or_default();
+        // An indented line is the item's own text, which a formatter has wrapped.
+        opens_field(line) && (block.shape == Shape::Paragraph || !line.starts_with([' ', '\t']))
+    };
     let cuts: Vec<usize> = [start].into_iter().chain(lines.filter(is_field)).chain([end]).collect();
-    if block.shape != Shape::Paragraph || cuts.len() == 2 {
+    if !matches!(block.shape, Shape::Paragraph | Shape::Item) || cuts.len() == 2 {
         return vec![block];
     }
     cuts.windows(2).flat_map(|pair| blocks(&text[..pair[1]], pair[0])).collect()
-}
-
-fn find_unclosed(text: &str, all: &[Block], problems: &mut Problems<'_>) {
-    let holds_comment = |block: &Block| block.shape == Shape::Html && meta::swallowed(block.source(text)).is_some();
-    let last = all.last().filter(|last| !meta::opens(&last.text) && (last.is_unclosed(text) || holds_comment(last)));
-    if let Some(block) = last {
-        let what = if block.shape == Shape::Code { "code fence" } else { "HTML block or comment" };
-        problems.at(block.range.start, format!("this {what} is never closed"), "Close it.");
-    }
 }
 
 fn heading_level(block: &Block) -> Option<u8> {
@@ -278,16 +303,4 @@ pub fn leading_id(title: &str, letter: char) -> Option<(u32, &str)> {
     let rest = rest.trim_start();
     let rest = rest.strip_prefix([':', '：', '.', ')', '-', '–', '—']).unwrap_or(rest);
     Some((numbered(id, letter)?, rest.trim()))
-}
-
-fn find_conflict(text: &str, all: &[Block], problems: &mut Problems<'_>) {
-    let markers = ["<<<<<<< ", ">>>>>>> "].into_iter().flat_map(|marker| text.match_indices(marker));
-    let in_code = |at: usize| {
-        let block = all.get(all.partition_point(|block| block.range.end <= at));
-        block.is_some_and(|block| block.shape == Shape::Code && block.range.contains(&at))
-    };
-    let starts_line = |at: usize| at == 0 || text.as_bytes()[at - 1] == b'\n';
-    if let Some(at) = markers.map(|(at, _)| at).filter(|at| starts_line(*at) && !in_code(*at)).min() {
-        problems.at(at, "a merge conflict marker", "Resolve the conflict, then run `debate refresh`.");
-    }
 }

@@ -1,12 +1,15 @@
 //! The closing HTML comment: what the program must know that a reader need not see.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::block::Block;
-use super::problem::Problems;
+use super::section::Section;
+use super::sections::implementation::Verified;
+use super::sections::summary;
+use crate::artifact::markdown::block::Block;
+use crate::artifact::problem::Problems;
 use crate::engine::concern::ConcernId;
 use crate::engine::conclusion::Verdict;
 use crate::engine::debate::{Debate, Progress};
@@ -15,16 +18,17 @@ use crate::engine::run_log::RunLog;
 use crate::engine::subject::Subject;
 use crate::text::line::Line;
 
-const VERSION: u64 = 1;
+/// The version that is written. Older ones are read too.
+pub const VERSION: u64 = 2;
 const OPENING: &str = "<!-- debate";
 const RESTORE: &str = "Restore the closing comment from git: only the program should write it.";
 
-/// By section title, the hashes of the blocks that the program wrote there.
+/// By section id, the hashes of the blocks that the program wrote there.
 pub type Hashes = BTreeMap<String, String>;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Meta {
-    version: u64,
+    pub version: u64,
     pub plan: Plan,
     pub subject: Subject,
     pub progress: Progress,
@@ -32,6 +36,8 @@ pub struct Meta {
     pub concerns: Vec<ConcernId>,
     pub priority: Vec<ConcernId>,
     pub verdict: Option<Verdict>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub implementation: Option<Verified>,
     pub closed: Option<Line>,
     pub run: RunLog,
     pub blocks: Hashes,
@@ -53,9 +59,17 @@ impl Meta {
             plan: debate.plan.clone(),
             subject: debate.subject.clone(),
             progress: debate.progress.clone(),
-            concerns: debate.ledger.concerns.iter().map(|concern| concern.id).collect(),
+            concerns: debate
+                .ledger
+                .concerns
+                .iter()
+                .map(|concern| concern.id)
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .collect(),
             priority: debate.ledger.priority.clone(),
             verdict: debate.verdict.clone(),
+            implementation: debate.implementation.as_ref().map(Verified::of),
             closed: debate.closed.clone(),
             run: debate.log.clone(),
             blocks,
@@ -63,17 +77,32 @@ impl Meta {
     }
 
     pub fn read(block: &Block, problems: &mut Problems<'_>) -> Option<Self> {
+        let at = block.range.start;
         let json = block.text.trim().trim_start_matches(OPENING).trim_end_matches("-->");
         let value = serde_json::from_str::<Value>(json);
-        let at = block.range.start;
-        if let Some(version) = value.as_ref().ok().and_then(|value| value["version"].as_u64()).filter(|v| *v > VERSION)
-        {
+        let version = value.as_ref().ok().and_then(|value| value["version"].as_u64());
+        if let Some(version) = version.filter(|version| *version > VERSION) {
+            // Whatever else looks wrong may be right in that version.
+            problems.found.clear();
             let message = format!("the artifact has format version {version}, and this program reads up to {VERSION}");
             problems.at(at, message, "Upgrade `debate`.");
+        }
+        // After a conflict or a repeated section, any further problem would only be its echo.
+        if !problems.found.is_empty() {
             return None;
         }
         let meta = value.and_then(Self::deserialize).map_err(|error| error.to_string()).and_then(Self::checked);
-        meta.map_err(|cause| problems.at(at, format!("the closing comment is damaged: {cause}"), RESTORE)).ok()
+        let meta =
+            meta.map_err(|cause| problems.at(at, format!("the closing comment is damaged: {cause}"), RESTORE)).ok()?;
+        Some(if meta.version < VERSION { meta.with_hashes_by_id() } else { meta })
+    }
+
+    /// Version 1 kept the hashes by section title.
+    fn with_hashes_by_id(self) -> Self {
+        let by_id = |(title, hashes): (String, String)| {
+            (Section::titled(&title).map_or(summary::ID, Section::id).to_owned(), hashes)
+        };
+        Self { blocks: self.blocks.into_iter().map(by_id).collect(), ..self }
     }
 
     fn checked(self) -> Result<Self, String> {

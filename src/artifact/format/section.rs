@@ -1,68 +1,85 @@
-//! The artifact's `##` sections: their titles and their order.
+//! The artifact's `##` sections: their order, their titles and their ids.
 
-use crate::engine::conclusion::Part;
+use strum::IntoEnumIterator;
+
 use crate::text::heading_key;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+/// In the order of the file. Renaming a variant changes its id, and so the file format.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::EnumIter, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Section {
+    Concerns,
     Proposal,
     Debate,
-    /// Written by a neutral turn.
-    Part(Part),
+    RefinedProposal,
+    KeyStrengths,
+    Resolution,
+    StrongestCases,
+    Cruxes,
+    Concessions,
+    WouldResolve,
+    Verdict,
+    Caveats,
     ResolvedWeaknesses,
     OpenQuestions,
+    NextSteps,
+    Implementation,
+    CallersRuling,
     FactCheck,
+    Judge,
     AuthorsNotes,
     Questions,
-    Concerns,
     Inputs,
     Run,
 }
 
-const TITLES: [(Section, &str); 22] = [
-    (Section::Proposal, "Proposal"),
-    (Section::Debate, "Debate"),
-    (Section::Part(Part::RefinedProposal), "Refined Proposal"),
-    (Section::Part(Part::KeyStrengths), "Key Strengths"),
-    (Section::Part(Part::Resolution), "Resolution"),
-    (Section::Part(Part::StrongestCases), "Strongest Case per Side"),
-    (Section::Part(Part::Cruxes), "Cruxes"),
-    (Section::Part(Part::Concessions), "Concessions and Weak Points"),
-    (Section::Part(Part::WouldResolve), "What Would Resolve It"),
-    (Section::Part(Part::Verdict), "Verdict"),
-    (Section::Part(Part::Caveats), "Caveats"),
-    (Section::ResolvedWeaknesses, "Resolved Weaknesses"),
-    (Section::OpenQuestions, "Remaining Open Questions"),
-    (Section::Part(Part::NextSteps), "Next Steps"),
-    (Section::Part(Part::CallersRuling), "Caller's Ruling"),
-    (Section::FactCheck, "Fact Check"),
-    (Section::Part(Part::Judge), "Judge"),
-    (Section::AuthorsNotes, "Author's Notes"),
-    (Section::Questions, "Questions"),
-    (Section::Concerns, "Concerns"),
-    (Section::Inputs, "Inputs"),
-    (Section::Run, "Run"),
-];
-
 impl Section {
-    /// In the order of the page.
     pub fn all() -> impl DoubleEndedIterator<Item = Section> {
-        TITLES.into_iter().map(|(section, _)| section)
+        Self::iter()
+    }
+
+    /// The key of its hashes in the closing comment.
+    pub fn id(self) -> &'static str {
+        self.into()
     }
 
     pub fn title(self) -> &'static str {
-        TITLES.into_iter().find(|(section, _)| *section == self).map_or("", |(_, title)| title)
+        match self {
+            Section::Concerns => "Concerns",
+            Section::Proposal => "Proposal",
+            Section::Debate => "Debate",
+            Section::RefinedProposal => "Refined Proposal",
+            Section::KeyStrengths => "Key Strengths",
+            Section::Resolution => "Resolution",
+            Section::StrongestCases => "Strongest Case per Side",
+            Section::Cruxes => "Cruxes",
+            Section::Concessions => "Concessions and Weak Points",
+            Section::WouldResolve => "What Would Resolve It",
+            Section::Verdict => "Verdict",
+            Section::Caveats => "Caveats",
+            Section::ResolvedWeaknesses => "Resolved Weaknesses",
+            Section::OpenQuestions => "Remaining Open Questions",
+            Section::NextSteps => "Next Steps",
+            Section::Implementation => "Implementation",
+            Section::CallersRuling => "Caller's Ruling",
+            Section::FactCheck => "Fact Check",
+            Section::Judge => "Judge",
+            Section::AuthorsNotes => "Author's Notes",
+            Section::Questions => "Questions",
+            Section::Inputs => "Inputs",
+            Section::Run => "Run",
+        }
     }
 
     pub fn titled(title: &str) -> Option<Section> {
         let key = heading_key(title);
-        TITLES.into_iter().find(|(_, title)| title.eq_ignore_ascii_case(&key)).map(|(section, _)| section)
+        Self::all().find(|section| section.title().eq_ignore_ascii_case(&key))
     }
 
-    /// Whether the program rewrites it, so that a person's text in it has to be moved to safety.
+    /// Whether the program rewrites it, so that a person's text in it has to be moved to Author's Notes.
     pub fn is_generated(self) -> bool {
         use Section::*;
-        matches!(self, Part(_) | ResolvedWeaknesses | OpenQuestions | FactCheck | Run)
+        !matches!(self, Concerns | Proposal | Debate | AuthorsNotes | Questions | Inputs)
     }
 
     /// Whether it belongs to the synthesis or verdict that ends a run.

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use crate::text::{heading_key, loose_hash, one_line};
+use crate::text::{heading_key, loose_words, one_line};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
@@ -15,6 +15,8 @@ pub enum Shape {
     Quote,
     Code,
     Html,
+    /// A line that opens or closes a `<details>` fold. [`blocks`] gives these as `Html`, for the caller to mark.
+    FoldTag,
     Other,
 }
 
@@ -32,7 +34,7 @@ pub struct Block {
     pub ticked: Option<bool>,
     /// The list items inside an item or a quote.
     pub children: Vec<Block>,
-    hash: OnceLock<String>,
+    words: OnceLock<String>,
 }
 
 impl Block {
@@ -95,9 +97,13 @@ impl Block {
         matches!(self.shape, Shape::Code | Shape::Html) && blocks(&format!("{}\n\nx", self.source(text)), 0).len() == 1
     }
 
-    /// Tells a block that the program wrote from one that a person changed.
-    pub fn hash(&self, text: &str) -> String {
-        self.hash.get_or_init(|| loose_hash(self.source(text)).chars().take(6).collect()).clone()
+    /// Its words in a form that formatters do not change.
+    pub fn words(&self, text: &str) -> &str {
+        self.words.get_or_init(|| loose_words(self.source(text)))
+    }
+
+    pub fn is_among<'a>(&self, blocks: impl IntoIterator<Item = &'a Block>) -> bool {
+        blocks.into_iter().any(|other| other.range == self.range)
     }
 }
 
@@ -157,7 +163,7 @@ fn between(text: &str, range: Range<usize>) -> Option<Block> {
 }
 
 impl Block {
-    fn at(text: &str, shape: Shape, range: Range<usize>) -> Self {
+    pub fn at(text: &str, shape: Shape, range: Range<usize>) -> Self {
         let source = text[range.clone()].trim_end_matches([' ', '\t', '\n']);
         let range = range.start + source.len() - source.trim_start_matches('\n').len()..range.start + source.len();
         // A fence's indent decides how much is taken from the lines inside it.
@@ -172,7 +178,7 @@ impl Block {
             links: Vec::new(),
             ticked: None,
             children: Vec::new(),
-            hash: OnceLock::new(),
+            words: OnceLock::new(),
         }
     }
 }

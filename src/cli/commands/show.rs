@@ -6,15 +6,15 @@ mod watch;
 
 use std::path::{Path, PathBuf};
 
-use self::page::Destination;
+use self::page::{Destination, Found};
 use self::watch::Watched;
-use crate::artifact::Overview;
 use crate::cli::Exit;
 use crate::cli::args::Global;
 use crate::cli::ui::output;
 use crate::cli::ui::screen::Screen;
 use crate::error::{Error, Result};
 use crate::project::Options;
+use crate::report::{Overview, Summary};
 use crate::run;
 
 #[derive(Debug, clap::Args)]
@@ -44,19 +44,20 @@ pub fn run(global: &Global, args: Args) -> Result<Exit> {
         watch::run(&project, &watched, &or_default(watched.path())?, global.json)?;
         return Ok(Exit::Done);
     }
-    let found = run::locate(&project, args.path.as_deref(), thread, &screen)?;
-    let (file, document) = &found;
+    let (file, document) = run::locate(&project, args.path.as_deref(), thread, &screen)?;
+    let found = Found::new(&project, file, document);
+    let Found { file, document, .. } = &found;
     if piped {
-        output::say(&page::of(&project, &project.start.join("-"), Some(&found)).render()?);
+        output::say(&page::of(&project.start.join("-"), Some(&found)).render()?);
     } else if args.html.is_some() {
         let holder = if args.path.is_none() { project.holder(file.path())? } else { None };
         let destination = or_default(holder.as_ref().map_or(file.path(), |thread| &thread.dir))?;
-        destination.write(&page::of(&project, destination.path(), Some(&found)))?;
+        destination.write(&page::of(destination.path(), Some(&found)))?;
         destination.announce(global.json);
     } else if global.json {
         output::json(&Overview::of(document, file.shown()));
     } else {
-        output::say_styled(&terminal::view(document, file.shown()));
+        output::say_styled(&terminal::view(&Summary::of(document), file.shown()));
     }
     Ok(Exit::Done)
 }

@@ -3,17 +3,21 @@
 use serde::Deserialize;
 
 use super::{Purpose, TurnRules};
-use crate::engine::conclusion::{Part, Winner};
+use crate::engine::conclusion::{Judgement, Winner};
 use crate::engine::debate::Debate;
 use crate::engine::effect::Effect;
+use crate::engine::plan::Plan;
 use crate::engine::reply::{BadReply, CheckedReply};
 use crate::engine::role::Role;
 use crate::engine::schema::{Field, Fields};
 use crate::engine::turn::Turn;
 use crate::engine::turn::View;
-use crate::text::line::{Line, capitalised, joined};
-use crate::text::prose::Prose;
+use crate::text::line::{Line, joined};
 
+/// The orders in which the judge reads the sides.
+pub const ORDERS: [&str; 2] = ["First order", "Order reversed"];
+
+/// Each criterion, with its meaning.
 type Rubric = [(&'static str, &'static str); 4];
 
 const SIDES_RUBRIC: Rubric = [
@@ -50,12 +54,12 @@ impl TurnRules for JudgementTurn {
         Purpose::Assessment
     }
 
-    fn instructions(&self, _: &Debate, turn: &Turn) -> String {
-        format!("{}\n\n{}", template!("judgement"), rubric_text(&turn.view))
+    fn instructions(&self, debate: &Debate, _: &Turn) -> String {
+        format!("{}\n\n{}", template!("judgement"), rubric_text(&debate.plan))
     }
 
-    fn fields(&self, _: &Debate, turn: &Turn, _: &[&str]) -> Fields {
-        let card = Field::object(rubric(&turn.view).iter().map(|(criterion, _)| (criterion, Field::Score)));
+    fn fields(&self, debate: &Debate, turn: &Turn, _: &[&str]) -> Fields {
+        let card = Field::object(rubric(&debate.plan).iter().map(|(criterion, _)| (criterion, Field::Score)));
         let scored = scored(&turn.view);
         let mut fields =
             vec![("rationale", Field::LINE), ("scores", Field::object(scored.iter().map(|name| (name, card.clone()))))];
@@ -66,17 +70,17 @@ impl TurnRules for JudgementTurn {
     }
 
     fn apply(&self, debate: &mut Debate, turn: &Turn, reply: &CheckedReply) -> Result<Effect, BadReply> {
-        write_judgement(debate, &turn.view, &reply.reply.record()?);
+        add_judgement(debate, &turn.view, reply.reply.record()?);
         Ok(Effect::default())
     }
 }
 
-fn rubric(view: &View) -> &'static Rubric {
-    if matches!(view, View::Anonymous(_)) { &SIDES_RUBRIC } else { &PROPOSAL_RUBRIC }
+pub fn rubric(plan: &Plan) -> &'static Rubric {
+    if plan.format.has_sides() { &SIDES_RUBRIC } else { &PROPOSAL_RUBRIC }
 }
 
-fn rubric_text(view: &View) -> String {
-    let criteria = rubric(view).iter().map(|(name, meaning)| format!("{name} ({meaning})"));
+pub fn rubric_text(plan: &Plan) -> String {
+    let criteria = rubric(plan).iter().map(|(name, meaning)| format!("{name} ({meaning})"));
     format!("Rubric, from 1 (poor) to 5 (strong): {}.", joined(criteria))
 }
 
@@ -85,7 +89,19 @@ pub fn letter(place: usize) -> String {
     ('A'..='Z').nth(place).unwrap_or('Z').to_string()
 }
 
-/// The names of what the judge scores.
+/// For a reader, what the judge scored when it read in one of the [`ORDERS`]: "A: For", "B: Against".
+pub fn scored_names(plan: &Plan, order: usize) -> Vec<Line> {
+    if !plan.format.has_sides() {
+        return vec![Line::new("Proposal")];
+    }
+    let mut sides: Vec<_> = plan.sides.iter().collect();
+    if order > 0 {
+        sides.reverse();
+    }
+    sides.iter().enumerate().map(|(place, side)| Line::new(&format!("{}: {}", letter(place), side.name))).collect()
+}
+
+/// The keys of what the judge scores in its record.
 fn scored(view: &View) -> Vec<String> {
     match view {
         View::Anonymous(order) => (0..order.len()).map(letter).collect(),
@@ -100,53 +116,60 @@ pub enum Decision {
     Flipped,
 }
 
-pub fn decision(debate: &Debate) -> Option<Decision> {
-    match debate.progress.picks[..] {
-        [first, second] if first == second => Some(Decision::Agreed(first)),
-        [_, _] => Some(Decision::Flipped),
-        _ => None,
-    }
-}
-
-fn write_judgement(debate: &mut Debate, view: &View, record: &Record) {
-    let opening = Prose::trusted(&rubric_text(view));
-    let rationale = Prose::trusted(&record.rationale.markdown());
-    let View::Anonymous(order) = view else {
-        let table = score_table(view, record, &["Proposal".into()]);
-        debate.parts.insert(Part::Judge, opening.then(table).then(rationale));
-        return;
-    };
-    let place = scored(view).iter().position(|letter| Some(letter) == record.winner.as_ref());
-    let pick = place.and_then(|place| order.get(place)).map_or(Winner::Draw, |side| Winner::Side(*side));
-    let sides = order.iter().filter_map(|index| debate.plan.sides.get(*index)).enumerate();
-    let rows: Vec<String> =
-        sides.map(|(place, side)| format!("{}: {}", letter(place), side.name.markdown().replace('|', "¦"))).collect();
-    let (earlier, label) = match debate.parts.remove(&Part::Judge) {
-        Some(first) if !debate.progress.picks.is_empty() => (first, "Order reversed"),
-        _ => (opening, "First order"),
-    };
-    debate.progress.picks.push(pick);
-    let ruling =
-        Prose::trusted(&format!("**{label}**: {}. {}", pick.label(&debate.plan).markdown(), rationale.as_str()));
-    let result = match decision(debate) {
-        Some(Decision::Agreed(winner)) => {
-            format!("**Result**: {}, in both orders.", winner.label(&debate.plan).markdown())
+impl Decision {
+    /// `picks` has the winner of each order so far.
+    pub fn of(picks: &[Winner]) -> Option<Self> {
+        match *picks {
+            [first, second] if first == second => Some(Decision::Agreed(first)),
+            [_, _] => Some(Decision::Flipped),
+            _ => None,
         }
-        Some(Decision::Flipped) => "**Result**: balanced. The ruling flipped with the order, so it is no win.".into(),
-        None => String::new(),
-    };
-    let text = earlier.then(ruling).then(score_table(view, record, &rows)).then(Prose::trusted(&result));
-    debate.parts.insert(Part::Judge, text);
+    }
+
+    pub fn describe(&self, plan: &Plan) -> Line {
+        match self {
+            Decision::Agreed(winner) => Line::new(&format!("{}, in both orders.", winner.label(plan))),
+            Decision::Flipped => Line::new("balanced. The ruling flipped with the order, so it is no win."),
+        }
+    }
 }
 
-fn score_table(view: &View, record: &Record, rows: &[String]) -> Prose {
-    let row = |first: &str, cell: &dyn Fn(&str) -> String| {
-        let cells: Vec<String> = rubric(view).iter().map(|(criterion, _)| cell(criterion)).collect();
-        format!("| {first} | {} |", cells.join(" | "))
+fn add_judgement(debate: &mut Debate, view: &View, record: Record) {
+    let scored = scored(view);
+    let score =
+        |key: &str, criterion: &str| record.scores[key][criterion].as_u64().and_then(|score| score.try_into().ok());
+    let scores_of =
+        |key: &String| rubric(&debate.plan).iter().map(|(criterion, _)| score(key, criterion).unwrap_or(0)).collect();
+    let scores = scored.iter().map(scores_of).collect();
+    let winner = match view {
+        View::Anonymous(order) => {
+            let place = scored.iter().position(|letter| Some(letter) == record.winner.as_ref());
+            Some(place.and_then(|place| order.get(place)).map_or(Winner::Draw, |side| Winner::Side(*side)))
+        }
+        _ => None,
     };
-    let mut lines = vec![row("Scores", &capitalised), row("---", &|_| "---".into())];
-    for (key, label) in scored(view).iter().zip(rows) {
-        lines.push(row(label, &|criterion| record.scores[key][criterion].to_string()));
+    // The first ruling of a run replaces those from before the rounds were added.
+    if debate.progress.picks.is_empty() {
+        debate.conclusion.judgements.clear();
     }
-    Prose::trusted(&lines.join("\n"))
+    debate.progress.picks.extend(winner);
+    debate.conclusion.judgements.push(Judgement { winner, rationale: record.rationale, scores });
+}
+
+/// The judge's rulings, for the moderator's prompt.
+pub fn rulings_for_prompt(debate: &Debate) -> String {
+    let plan = &debate.plan;
+    let mut lines = Vec::new();
+    for ((order, label), judgement) in ORDERS.iter().enumerate().zip(&debate.conclusion.judgements) {
+        lines.push(match judgement.winner {
+            Some(winner) => format!("{label}: {}. {}", winner.label(plan), judgement.rationale),
+            None => judgement.rationale.to_string(),
+        });
+        for (name, scores) in scored_names(plan, order).iter().zip(&judgement.scores) {
+            let scores = rubric(plan).iter().zip(scores).map(|((criterion, _), score)| format!("{criterion} {score}"));
+            lines.push(format!("Scores out of 5 for {name}: {}", joined(scores)));
+        }
+    }
+    lines.extend(Decision::of(&debate.progress.picks).map(|decision| format!("Result: {}", decision.describe(plan))));
+    lines.join("\n")
 }

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Purpose, TurnRules, points};
 use crate::engine::concern::Phase;
-use crate::engine::conclusion::{Part, or_none};
 use crate::engine::debate::Debate;
 use crate::engine::debate::Revision;
 use crate::engine::effect::Effect;
@@ -76,8 +75,7 @@ impl TurnRules for RecheckTurn {
             let original_summary = std::mem::replace(&mut debate.proposal, summary);
             debate.revision.get_or_insert(Revision { original_title, original_summary });
         }
-        let steps = record.next_steps.iter().map(|step| format!("[ ] {}", step.markdown()));
-        debate.parts.insert(Part::NextSteps, or_none(Prose::list(steps)));
+        debate.conclusion.set_next_steps(record.next_steps);
         Ok(effect)
     }
 

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::{Purpose, TurnRules, points};
 use crate::engine::concern::{Concern, ConcernId, Status};
-use crate::engine::conclusion::{Discount, Part, bullets, discounted_field, discounts, or_none, titled};
+use crate::engine::conclusion::{DiscountRecord, Synthesis, discounted_field, discounts};
 use crate::engine::debate::Debate;
 use crate::engine::effect::Effect;
 use crate::engine::reply::{BadReply, CheckedReply};
@@ -12,7 +12,7 @@ use crate::engine::role::Role;
 use crate::engine::rulings::Ruling;
 use crate::engine::schema::{Field, Fields};
 use crate::engine::turn::Turn;
-use crate::text::line::{Line, joined};
+use crate::text::line::Line;
 use crate::text::prose::Prose;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -25,8 +25,9 @@ struct Record {
     #[serde(default)]
     priority: Vec<ConcernId>,
     #[serde(default)]
-    discounted: Vec<Discount>,
+    discounted: Vec<DiscountRecord>,
     refined_proposal: Prose,
+    instead: Option<Line>,
     strengths: Vec<Line>,
     next_steps: Vec<Line>,
 }
@@ -50,6 +51,7 @@ impl TurnRules for SynthesisTurn {
         fields.extend(discounted_field(debate));
         fields.extend([
             ("refined_proposal", Field::PROSE),
+            ("instead", Field::LINE.optional()),
             ("strengths", Field::filled_list(Field::LINE)),
             ("next_steps", Field::filled_list(Field::LINE)),
         ]);
@@ -60,7 +62,12 @@ impl TurnRules for SynthesisTurn {
         let record: Record = reply.reply.record()?;
         let mut effect = Effect::default();
         points::rule(debate, turn, reply, &record.rulings, &mut effect);
-        write_synthesis(debate, record);
+        debate.ledger.priority = record.priority;
+        debate.conclusion.synthesis =
+            Some(Synthesis { refined_proposal: record.refined_proposal, strengths: record.strengths });
+        debate.conclusion.instead = record.instead.filter(|instead| !instead.is_empty());
+        debate.conclusion.discounts = discounts(debate, &record.discounted);
+        debate.conclusion.set_next_steps(record.next_steps);
         Ok(effect)
     }
 
@@ -76,32 +83,4 @@ fn open_to_ruling(debate: &Debate) -> impl Iterator<Item = &Concern> {
         .concerns
         .iter()
         .filter(|concern| concern.stands() || (concern.status() == Status::Resolved && !concern.settled_by_person()))
-}
-
-fn write_synthesis(debate: &mut Debate, record: Record) {
-    debate.ledger.priority = record.priority;
-    let refined = record
-        .refined_proposal
-        .then(titled("Changes", changes_to_adopt(debate)))
-        .then(titled("Discounted", discounts(debate, &record.discounted)));
-    let steps = record.next_steps.iter().map(|step| format!("[ ] {}", step.markdown()));
-    debate.parts.extend([
-        (Part::RefinedProposal, refined),
-        (Part::KeyStrengths, or_none(bullets(&record.strengths))),
-        (Part::NextSteps, or_none(Prose::list(steps))),
-    ]);
-}
-
-/// Taken from the ledger, so that every addressed concern has its change in the Refined Proposal.
-fn changes_to_adopt(debate: &Debate) -> Prose {
-    let mut changes: Vec<(&Line, Vec<ConcernId>)> = Vec::new();
-    for concern in debate.ledger.ranked().into_iter().filter(|concern| concern.status() == Status::Addressed) {
-        for change in concern.changes() {
-            match changes.iter_mut().find(|(known, _)| *known == change) {
-                Some((_, ids)) => ids.push(concern.id),
-                None => changes.push((change, vec![concern.id])),
-            }
-        }
-    }
-    Prose::list(changes.into_iter().map(|(change, ids)| format!("{}: {}", joined(ids), change.markdown())))
 }

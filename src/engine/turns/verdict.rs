@@ -4,11 +4,10 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
-use super::judgement::{self, Decision};
+use super::judgement::Decision;
 use super::{Purpose, TurnRules, points};
 use crate::engine::conclusion::{
-    Confidence, Discount, Part, Verdict, Winner, allowed_winners, bullets, discounted_field, discounts, numbered,
-    or_none, titled,
+    Comparison, Confidence, Crux, DiscountRecord, Verdict, Winner, allowed_winners, discounted_field, discounts,
 };
 use crate::engine::debate::Debate;
 use crate::engine::effect::Effect;
@@ -19,9 +18,8 @@ use crate::engine::rulings::Ruling;
 use crate::engine::schema::{Field, Fields};
 use crate::engine::turn::Turn;
 use crate::text::line::Line;
-use crate::text::prose::Prose;
 
-const MAX_CASE_BULLETS: usize = 4;
+const MAX_POINTS_PER_SIDE: usize = 4;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct VerdictTurn;
@@ -35,20 +33,12 @@ struct Record {
     cruxes: Vec<Crux>,
     weak_points: Vec<Line>,
     #[serde(default)]
-    discounted: Vec<Discount>,
+    discounted: Vec<DiscountRecord>,
     conclusion: Line,
     winner: String,
     confidence: Confidence,
     would_flip: Line,
     caveats: Vec<Line>,
-}
-
-/// A disagreement on which the choice turns.
-#[derive(Deserialize)]
-struct Crux {
-    crux: Line,
-    reconcilable: Option<bool>,
-    settled_by: Line,
 }
 
 impl TurnRules for VerdictTurn {
@@ -92,48 +82,30 @@ impl TurnRules for VerdictTurn {
         let record: Record = reply.reply.record()?;
         let mut effect = Effect::default();
         points::rule(debate, turn, reply, &record.rulings, &mut effect);
-        write_verdict(debate, record);
+        conclude(debate, record);
         Ok(effect)
     }
 }
 
-fn write_verdict(debate: &mut Debate, record: Record) {
-    let plan = &debate.plan;
-    let winner = allowed_winners(debate).into_iter().find(|winner| winner.name(plan) == record.winner);
-    let verdict = Verdict {
+fn conclude(debate: &mut Debate, mut record: Record) {
+    let winner = allowed_winners(debate).into_iter().find(|winner| winner.name(&debate.plan) == record.winner);
+    let case = |side: &Side| {
+        let mut points = record.strongest_cases.remove(side.name.as_str()).unwrap_or_default();
+        points.truncate(MAX_POINTS_PER_SIDE);
+        points
+    };
+    debate.conclusion.comparison = Some(Comparison {
+        strongest_cases: debate.plan.sides.iter().map(case).collect(),
+        cruxes: record.cruxes,
+        weak_points: record.weak_points,
+        caveats: record.caveats,
+    });
+    debate.conclusion.discounts = discounts(debate, &record.discounted);
+    debate.verdict = Some(Verdict {
         winner: winner.unwrap_or(Winner::Draw),
         confidence: record.confidence,
-        balanced: matches!(judgement::decision(debate), Some(Decision::Flipped)),
+        balanced: matches!(Decision::of(&debate.progress.picks), Some(Decision::Flipped)),
         conclusion: record.conclusion,
         would_flip: record.would_flip,
-    };
-    let case = |side: &Side| {
-        let points = record.strongest_cases.get(side.name.as_str()).map_or(&[][..], Vec::as_slice);
-        titled(&side.name.markdown(), or_none(bullets(&points[..points.len().min(MAX_CASE_BULLETS)])))
-    };
-    let cruxes = record.cruxes.iter().map(|crux| match crux.reconcilable {
-        Some(true) => format!("**Can be reconciled**: {}", crux.crux.markdown()),
-        Some(false) => format!("**Conflict**: {}", crux.crux.markdown()),
-        None => crux.crux.markdown(),
     });
-    let stances = plan.sides.iter().filter(|side| !side.stance.is_empty());
-    let stances = stances.map(|side| format!("**{}**: {}", side.name.markdown(), side.stance.markdown()));
-    let ruling = Prose::trusted(&format!(
-        "**{}** ({}). {}\n\n**What would flip it**: {}",
-        crate::text::line::capitalised(&verdict.winner.label(plan).markdown()),
-        verdict.qualifier(),
-        verdict.conclusion.markdown(),
-        verdict.would_flip.markdown()
-    ));
-    let parts = [
-        (Part::Resolution, Prose::trusted(&debate.title.markdown()).then(Prose::list(stances))),
-        (Part::StrongestCases, plan.sides.iter().map(case).fold(Prose::default(), Prose::then)),
-        (Part::Cruxes, numbered(cruxes)),
-        (Part::Concessions, or_none(bullets(&record.weak_points))),
-        (Part::WouldResolve, numbered(record.cruxes.iter().map(|crux| crux.settled_by.markdown()))),
-        (Part::Verdict, ruling.then(titled("Discounted", discounts(debate, &record.discounted)))),
-        (Part::Caveats, or_none(bullets(&record.caveats))),
-    ];
-    debate.parts.extend(parts);
-    debate.verdict = Some(verdict);
 }

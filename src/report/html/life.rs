@@ -15,6 +15,7 @@ pub struct Timeline {
     /// How far the debate has come, in columns.
     reached: usize,
     finished: bool,
+    is_review: bool,
 }
 
 /// An entry of the history, and the stretch up to the next. Places are in percent of the width.
@@ -34,21 +35,28 @@ impl Timeline {
         let rounds = debate.plan.rounds.max(1);
         let rounds_per_column = rounds.div_ceil(MAX_ROUND_COLUMNS);
         let name = |first: u32| match (first + rounds_per_column - 1).min(rounds) {
+            _ if debate.plan.rounds == 0 => "Review".to_owned(),
             _ if rounds <= 2 => format!("Round {first}"),
             last if last == first => format!("R{first}"),
             last => format!("{first}–{last}"),
         };
         let mut columns: Vec<String> = (1..=rounds).step_by(rounds_per_column as usize).map(name).collect();
         columns.push("End".into());
-        let mut timeline = Self { columns, rounds, rounds_per_column, reached: 0, finished: debate.is_finished() };
+        let mut timeline = Self {
+            columns,
+            rounds,
+            rounds_per_column,
+            reached: 0,
+            finished: debate.is_finished(),
+            is_review: debate.plan.rounds == 0,
+        };
         let mut entries = debate.ledger.concerns.iter().flat_map(|concern| &concern.history);
         if entries.any(|entry| timeline.column(entry) == timeline.columns.len()) {
             timeline.columns.push("Since".into());
         }
-        timeline.reached = match timeline.finished {
-            true => timeline.columns.len(),
-            false => timeline.round_column(debate.speeches.last().map_or(0, |speech| speech.round)) + 1,
-        };
+        let current_round = debate.speeches.last().map_or(0, |speech| speech.round);
+        timeline.reached =
+            if timeline.finished { timeline.columns.len() } else { timeline.round_column(current_round) + 1 };
         timeline
     }
 
@@ -81,6 +89,7 @@ impl Timeline {
     fn column(&self, entry: &Entry) -> usize {
         let last = self.round_column(self.rounds);
         match entry.moment.phase {
+            Phase::Recheck | Phase::Edit if self.is_review => last + 2,
             _ if entry.moment.round < self.rounds || !self.finished => self.round_column(entry.moment.round),
             Phase::Review | Phase::Round => last,
             Phase::Conclusion => last + 1,

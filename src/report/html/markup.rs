@@ -17,8 +17,9 @@ const TOP_HEADING: u8 = 3;
 
 pub struct Markup {
     /// The URLs of two folders, as the page reaches them.
-    workspace: String,
+    quoted_files: String,
     artifact_folder: String,
+    artifact_name: String,
     /// What each id on the page stands for, such as the title of C1.
     names: HashMap<String, Line>,
 }
@@ -31,17 +32,23 @@ impl Markup {
             names.extend(debate.questions.iter().map(|question| (question.id(), question.text.clone())));
             names.extend(debate.claims.iter().map(|claim| (claim.id(), claim.text.clone())));
         }
-        let artifact_folder = page.artifact.and_then(|shown| shown.path.parent()).unwrap_or(page.workspace);
+        let artifact = page.artifact.map_or(page.path, |shown| shown.path);
+        let artifact_folder = artifact.parent().unwrap_or(artifact);
         Self {
-            workspace: folder_url(page.workspace, page.path),
+            quoted_files: folder_url(page.artifact.map_or(artifact_folder, |shown| shown.quoted_files), page.path),
             artifact_folder: folder_url(artifact_folder, page.path),
+            artifact_name: artifact.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             names,
         }
     }
 
-    /// `path` starts at the workspace.
+    pub fn artifact_url(&self) -> String {
+        format!("{}{}", self.artifact_folder, Links::default().to(&self.artifact_name, None))
+    }
+
+    /// `path` is that of a quoted file.
     pub fn file_url(&self, path: &str, line: Option<u32>) -> String {
-        format!("{}{}", self.workspace, Links::default().to(path, line))
+        format!("{}{}", self.quoted_files, Links::default().to(path, line))
     }
 
     /// Where a link in the artifact leads from the page. `None` unless to the web, a mail address or a relative path.
@@ -58,7 +65,9 @@ impl Markup {
     /// Markdown. HTML in it shows as text, and so does an image or a link that may not be followed.
     pub fn prose(&self, markdown: &str) -> String {
         let mut options = Options::default();
-        (options.extension.table, options.extension.tasklist, options.extension.strikethrough) = (true, true, true);
+        options.extension.table = true;
+        options.extension.tasklist = true;
+        options.extension.strikethrough = true;
         options.render.escape = true;
         let arena = Arena::new();
         let document = parse_document(&arena, markdown, &options);

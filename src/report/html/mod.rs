@@ -5,8 +5,6 @@
 
 mod life;
 mod markup;
-#[path = "../../artifact/passages.rs"]
-mod passages;
 mod view;
 
 #[cfg(test)]
@@ -23,7 +21,7 @@ use sha2::{Digest, Sha256};
 
 use self::markup::Markup;
 use self::view::View;
-use super::Document;
+use crate::artifact::Document;
 use crate::error::{Error, Result};
 
 /// Tells a page of ours, which may be replaced, from any other file.
@@ -31,10 +29,11 @@ pub const SIGNATURE: &str = r#"<meta name="generator" content="debate">"#;
 
 const STYLE: &str = include_str!("../../../templates/report/page.css");
 const SCRIPT: &str = include_str!("../../../templates/report/page.js");
-const TEMPLATES: [(&str, &str); 6] = [
+const TEMPLATES: [(&str, &str); 7] = [
     ("page.html", include_str!("../../../templates/report/page.html")),
     ("outcome.html", include_str!("../../../templates/report/outcome.html")),
     ("concerns.html", include_str!("../../../templates/report/concerns.html")),
+    ("implementation.html", include_str!("../../../templates/report/implementation.html")),
     ("sections.html", include_str!("../../../templates/report/sections.html")),
     ("rounds.html", include_str!("../../../templates/report/rounds.html")),
     ("pieces.html", include_str!("../../../templates/report/pieces.html")),
@@ -44,7 +43,6 @@ const TEMPLATES: [(&str, &str); 6] = [
 pub struct Page<'a> {
     /// Where the page will lie, which is where its links start.
     pub path: &'a Path,
-    pub workspace: &'a Path,
     /// `None` while a watched debate has yet to save a turn.
     pub artifact: Option<Shown<'a>>,
     /// Whether the open page keeps looking for a newer copy of itself.
@@ -59,6 +57,8 @@ pub struct Shown<'a> {
     /// The path as people see it.
     pub name: &'a str,
     pub document: &'a Document,
+    /// Where the paths of the quoted files start.
+    pub quoted_files: &'a Path,
 }
 
 impl Page<'_> {
@@ -104,6 +104,8 @@ fn environment(markup: Markup) -> Result<Environment<'static>, minijinja::Error>
     html_filter("label", |_, text| markup::label(text));
     let links = markup.clone();
     environment.add_filter("file_url", move |path: &str, line: Option<u32>| links.file_url(path, line));
+    let links = markup.clone();
+    environment.add_function("artifact_url", move || links.artifact_url());
     environment.add_filter("link_url", move |target: &str| markup.link_url(target));
     Ok(environment)
 }

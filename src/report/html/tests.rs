@@ -1,8 +1,9 @@
 use std::path::Path;
 
-use super::Page;
 use super::life::Timeline;
 use super::markup::{Markup, label};
+use super::{Page, Shown};
+use crate::artifact::Document;
 use crate::engine::concern::{Act, Concern, ConcernId, Entry, Moment, Phase, Severity, Status};
 use crate::engine::debate::Debate;
 use crate::engine::speaker::Speaker;
@@ -10,8 +11,10 @@ use crate::text::line::Line;
 use crate::text::prose::Prose;
 
 fn markup() -> Markup {
-    let (path, workspace) = (Path::new("/work/out/page.html"), Path::new("/work"));
-    Markup::new(&Page { path, workspace, artifact: None, live: false, trouble: None })
+    let document = Document::default();
+    let shown =
+        Shown { path: Path::new("/work/a.md"), name: "a.md", document: &document, quoted_files: Path::new("/work") };
+    Markup::new(&Page { path: Path::new("/work/out/page.html"), artifact: Some(shown), live: false, trouble: None })
 }
 
 #[test]

@@ -6,21 +6,20 @@ use serde::Serialize;
 
 use super::Shown;
 use super::life::{Step, Timeline};
-use super::passages::Passages;
-use crate::artifact::block::{blocks, span};
-use crate::artifact::derived;
-use crate::artifact::overview::{EvidenceView, Overview};
-use crate::artifact::section::Section;
-use crate::engine::concern::ConcernId;
-use crate::engine::conclusion::Part;
+use crate::artifact::Passages;
+use crate::engine::concern::{Concern, ConcernId};
+use crate::engine::conclusion::Winner;
 use crate::engine::debate::{Debate, Speech};
+use crate::engine::headline::NextCommand;
 use crate::engine::outcome::Outcome;
 use crate::engine::schedule;
 use crate::engine::speaker::Speaker;
 use crate::engine::subject::Input;
+use crate::report::Summary;
+use crate::report::json::{EvidenceView, Overview};
 use crate::text::line::Line;
 
-/// More than a closed card has room for.
+/// The length of a folded speech's preview. It overflows the card, and the style sheet cuts it to fit.
 const PREVIEW_CHARS: usize = 200;
 
 #[derive(Serialize)]
@@ -28,20 +27,21 @@ pub struct View<'a> {
     #[serde(flatten)]
     overview: Overview<'a>,
     outcome_label: String,
-    /// Unlike the outcome's name, this never holds a side's name.
+    /// Picks the outcome's colour. Unlike the outcome's name, it never holds a side's name.
     tone: &'static str,
+    next_command: Option<String>,
     next_speakers: Vec<Speaker>,
-    do_first: Option<String>,
-    proposal: &'a str,
-    refined_proposal: Option<&'a str>,
+    do_first: Option<Line>,
+    broken: Vec<ConcernId>,
     /// More rounds are under way, so the conclusion on the page is that of an earlier run.
     outdated: bool,
     columns: Vec<String>,
     lives: BTreeMap<ConcernId, Vec<Step>>,
+    /// Written out for each concern, since a filter may hide any other.
+    fixes: BTreeMap<ConcernId, Vec<&'a Line>>,
     passages: Passages,
     transcript: Vec<Round<'a>>,
     inputs: &'a [Input],
-    run: &'a str,
 }
 
 #[derive(Serialize)]
@@ -66,35 +66,36 @@ impl<'a> View<'a> {
     pub fn of(Shown { document, name, .. }: Shown<'a>) -> Self {
         let debate = &document.debate;
         let timeline = Timeline::of(debate);
-        let refined_proposal = debate.parts.get(&Part::RefinedProposal).map(|prose| prose.as_str());
+        let Summary { headline, do_first, broken, .. } = Summary::of(document);
+        let has_conclusion = debate.conclusion.synthesis.is_some() || debate.verdict.is_some();
         let round = |speeches: &'a [Speech]| Round {
             number: speeches[0].round,
             speeches: speeches.iter().map(Card::of).collect(),
         };
         Self {
             overview: Overview::of(document, name),
-            outcome_label: debate.outcome_label(),
-            tone: match debate.outcome() {
-                Outcome::Unfinished => "unfinished",
-                Outcome::Rework => "rework",
-                Outcome::Revise => "revise",
-                Outcome::Proceed => "proceed",
-                Outcome::Verdict(_) => "verdict",
-            },
+            outcome_label: winning_side(debate, headline.outcome)
+                .map_or(headline.label, |side| format!("Verdict: {side}")),
+            tone: headline.outcome.kind(),
+            next_command: headline.next.map(NextCommand::in_backticks),
             next_speakers: match schedule::next(debate) {
                 schedule::Step::Wave(turns) => turns.into_iter().map(|turn| turn.speaker).collect(),
                 _ => Vec::new(),
             },
-            do_first: do_first(debate),
-            proposal: debate.proposal.as_str(),
-            refined_proposal,
-            outdated: !debate.is_finished() && (refined_proposal.is_some() || debate.verdict.is_some()),
+            do_first,
+            broken: broken.iter().map(|concern| concern.id).collect(),
+            outdated: has_conclusion && !debate.is_finished(),
+            fixes: debate
+                .ledger
+                .concerns
+                .iter()
+                .map(|concern: &Concern| (concern.id, concern.fixes_or_ruling()))
+                .collect(),
             lives: debate.ledger.concerns.iter().map(|concern| (concern.id, timeline.life(concern))).collect(),
             columns: timeline.columns,
             passages: Passages::of(document),
             transcript: debate.speeches.chunk_by(|a, b| a.round == b.round).map(round).collect(),
             inputs: &debate.inputs,
-            run: span(document.text(), document.layout.blocks(Section::Run)),
         }
     }
 }
@@ -114,14 +115,12 @@ impl<'a> Card<'a> {
             prose: speech.prose.as_str(),
             effect: &speech.effect,
             changes: &speech.changes,
-            evidence: speech.evidence.iter().map(EvidenceView::of).collect(),
+            evidence: EvidenceView::all(&speech.evidence),
         }
     }
 }
 
-/// Read from a fresh summary, so that the page and the artifact never give different advice.
-fn do_first(debate: &Debate) -> Option<String> {
-    let summary = derived::summary(debate, debate.parts.get(&Part::NextSteps)?.as_str());
-    let points = blocks(&summary, 0).pop()?.children;
-    points.iter().rev().find_map(|point| point.text.strip_prefix("Do first: ")).map(str::to_owned)
+fn winning_side(debate: &Debate, outcome: Outcome) -> Option<&Line> {
+    let Outcome::Verdict(Winner::Side(index)) = outcome else { return None };
+    debate.plan.sides.get(index).map(|side| &side.name)
 }

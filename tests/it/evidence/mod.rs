@@ -32,8 +32,8 @@ fn tools_and_a_consultation_reach_the_artifact() {
     let artifact = sandbox.artifact();
     assert_has(&artifact, "**Operations reviewer (consulted by the skeptic)**: Asked: Is LRU safe?");
     assert_has(&artifact, "### C1: Receipts are evicted");
-    assert_has(&artifact, "(../../../cache.conf#L2) \"maxmemory 256mb\" (quote found)");
-    assert_has(&artifact, "cache.conf \"appendonly yes always\" (quote not found)");
+    assert_has(&artifact, "(../../../cache.conf#L2) `maxmemory 256mb` (quote found)");
+    assert_has(&artifact, "cache.conf `appendonly yes always` (quote not found)");
     assert_has(&artifact, "web_search");
     let later = speakers.request("Proponent (refined), round 1").prompt;
     ["\"appendonly yes always\" (quote not found)", "C1 raised as blocker"]
@@ -81,7 +81,7 @@ fn a_page_from_the_brief_is_fetched_and_quoted_and_a_made_up_url_is_not() {
     let sandbox = Sandbox::new().with(&speakers).env("DEBATE_ALLOW_HOSTS", &format!("127.0.0.1:{}", site.port));
     sandbox.edit(THREAD_README, "mails them.", &format!("mails them. See {page} for limits."));
     sandbox.run(&["1"]).exits(0);
-    assert_has(&sandbox.artifact(), &format!("<{page}> \"Keys may be evicted at any time.\" (quote found)"));
+    assert_has(&sandbox.artifact(), &format!("<{page}> `Keys may be evicted at any time.` (quote found)"));
     assert_eq!(site.received().iter().map(|request| request.path.as_str()).collect::<Vec<_>>(), ["/limits"]);
 }
 

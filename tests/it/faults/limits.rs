@@ -47,7 +47,7 @@ fn a_debate_that_runs_out_of_ids_stays_readable() {
     let speakers = Speakers::start(|asked| asked.reply(json!({"concerns": [concern("Another", "minor")]})));
     let sandbox = Sandbox::new().with(&speakers);
     sandbox.run(&["1"]).exits(0);
-    sandbox.edit(&sandbox.artifact_path(), "## Run", "### C9999: The last\n\n## Run");
+    sandbox.edit(&sandbox.artifact_path(), "## Proposal", "### C9999: The last\n\n## Proposal");
     sandbox.run(&["1"]).exits(2).says("run out of ids").says("--new");
     assert_has(&sandbox.run(&["show", "--json"]).exits(0).stdout, "C9999");
 }

@@ -53,15 +53,15 @@ fn an_editor_that_saves_an_older_text_loses_no_turn() {
     let opened = gate.during(|| sandbox.artifact());
     let typed = opened
         .replacen(OPEN, "- **Status**: accepted: we resend by hand", 1)
-        .replace("## Run", "### Refunds share the queue\n\nSee the refund job.\n\n## Run");
+        .replace("## Proposal", "### Refunds share the queue\n\nSee the refund job.\n\n## Proposal");
     gate.during(|| sandbox.write(&sandbox.artifact_path(), &typed));
     gate.during(|| sandbox.write(&sandbox.artifact_path(), typed.replace("refund job", "nightly refund job")));
-    finish(run).exits(0).says("2 major concerns open, 1 change to adopt, 1 risk accepted, 1 concern resolved");
+    finish(run).exits(0).says("3 major concerns, 1 of them with a fix ready; 1 risk accepted; 1 concern resolved");
     assert_each_turn_once(&sandbox, 2);
     let artifact = sandbox.artifact();
     assert_has(&artifact, "### C4: The queue has no alarm");
     assert_has(&artifact, "### C5: Refunds share the queue\n\nSee the nightly refund job.");
-    assert_eq!(artifact.matches("Refunds share the queue\n\n").count(), 1);
+    assert_eq!(artifact.matches("Refunds share the queue\n\nSee").count(), 1);
     assert_eq!(artifact.matches("Accepted by a person: we resend by hand").count(), 1);
     assert_lacks(&artifact, "Author's Notes");
     assert_eq!(speakers.turns().len(), 8);

@@ -91,7 +91,7 @@ pub fn pull_request(github: &GitHub) -> (Sandbox, String) {
     let (origin, path) = debated();
     let clone = origin.in_git().git_clone(&[]);
     clone.branch("work");
-    clone.edit(&path, "## Run", "### Refunds share the queue\n\n## Run");
+    clone.edit(&path, "## Proposal", "### Refunds share the queue\n\n## Proposal");
     let clone = clone.env("GITHUB_API_URL", &format!("{}/api/v3", github.server.url()));
     (clone.env("GITHUB_REPOSITORY", "o/r").env("GITHUB_TOKEN", "dummy-token"), path)
 }
@@ -236,7 +236,8 @@ fn a_long_comment_is_cut_and_keeps_the_failures() {
     let github = GitHub::start();
     let (sandbox, path) = pull_request(&github);
     let concerns = format!("### {}\n\n", "語".repeat(500)).repeat(40);
-    let passing = sandbox.read(&path).replacen(OPEN, ACCEPTED, 1).replacen("## Run", &format!("{concerns}## Run"), 1);
+    let passing =
+        sandbox.read(&path).replacen(OPEN, ACCEPTED, 1).replacen("## Proposal", &format!("{concerns}## Proposal"), 1);
     for name in ["a", "b", "c"] {
         sandbox.write(&format!("threads/{name}/README.md"), PROPOSAL);
         sandbox.write(&format!("threads/{name}/artifacts/debate-20260101.md"), &passing);

@@ -37,7 +37,7 @@ fn from_a_blocker_to_a_passing_check() {
 
     let reviewer = author.git_clone(&[]);
     reviewer.edit(&path, OPEN, super::ACCEPTED);
-    reviewer.edit(&path, "## Run", "### Refunds share the queue\n\n- Severity: blocker\n\n## Run");
+    reviewer.edit(&path, "## Proposal", "### Refunds share the queue\n\n- Severity: blocker\n\n## Proposal");
     reviewer.commit();
     reviewer
         .run(&["check", "--base", "origin/main"])
@@ -56,11 +56,14 @@ fn from_a_blocker_to_a_passing_check() {
     check().exits(1).says("the proposal has changed").says(&format!("debate recheck {path}"));
 
     let calls = speakers.turns().len();
-    author.run(&["recheck", &path]).exits(0).says("**Proceed**: 1 risk accepted, 2 concerns resolved");
+    author
+        .run(&["recheck", &path])
+        .exits(0)
+        .says("**Proceed**: no concern stands; 1 risk accepted; 2 concerns resolved");
     author.commit();
     check().exits(0).says("Checked 1 artifact: 1 passed.");
 
-    author.edit(&path, "- [ ] Order the server", "- [x] Order the server");
+    author.edit(&path, "- [ ] Scripted next steps", "- [x] Scripted next steps");
     author.edit("threads/queue/README.md", "- [ ] Write the consumer", "- [x] Write the consumer");
     author.commit();
     check().exits(0).says("Checked 1 artifact: 1 passed.");
@@ -84,12 +87,23 @@ fn another_round_gives_a_small_diff() {
     let diff = sandbox.git(&["diff", "--unified=0"]);
     let lines = |sign: char| -> Vec<&str> { diff.lines().skip(4).filter_map(|line| line.strip_prefix(sign)).collect() };
     let may_go = |line: &&str| {
-        ["> ", "- **C1** ", OPEN, "- **Tokens**", "\"plan\"", "\"progress\"", "\"run\"", "\"blocks\""]
-            .iter()
-            .any(|start| line.starts_with(start))
+        [
+            "> ",
+            "- **C1**",
+            OPEN,
+            "<details>",
+            "- **Rounds**",
+            "- **Tokens**",
+            "\"plan\"",
+            "\"progress\"",
+            "\"run\"",
+            "\"blocks\"",
+        ]
+        .iter()
+        .any(|start| line.starts_with(start) || line.is_empty())
     };
     assert!(lines('-').iter().all(may_go), "{diff}");
-    assert!(lines('-').len() <= 10 && lines('+').len() <= 30, "{diff}");
+    assert!(lines('-').len() <= 14 && lines('+').len() <= 36, "{diff}");
     assert!(lines('+').contains(&"### Round 3") && lines('+').contains(&"- **Status**: resolved"), "{diff}");
 }
 
@@ -98,7 +112,7 @@ fn two_reviewers_edits_merge_and_refresh() {
     let (sandbox, path) = debated();
     let sandbox = sandbox.in_git();
     sandbox.branch("other");
-    sandbox.edit(&path, "- **Status**: addressed", "- **Status**: resolved: the mailer drops repeats");
+    sandbox.edit(&path, "- **Status**: fix proposed", "- **Status**: resolved: the mailer drops repeats");
     sandbox.commit();
     sandbox.git(&["switch", "main"]);
     sandbox.edit(&path, OPEN, super::ACCEPTED);
@@ -106,6 +120,6 @@ fn two_reviewers_edits_merge_and_refresh() {
     sandbox.commit();
     sandbox.git(&["merge", "--no-edit", "other"]);
     sandbox.run(&["check"]).exits(0).says("warning: the summary does not match the ledger");
-    sandbox.run(&["refresh"]).exits(0).says("**Proceed**: 1 risk accepted, 2 concerns resolved");
+    sandbox.run(&["refresh"]).exits(0).says("**Proceed**: no concern stands; 1 risk accepted; 2 concerns resolved");
     sandbox.run(&["check"]).exits(0).never_says("warning");
 }

@@ -13,7 +13,7 @@ fn refresh_calls_no_model_and_changes_nothing_twice() {
     sandbox.edit(&path, OPEN, ACCEPTED);
     assert_eq!(sandbox.run(&["refresh", "--json"]).exits(0).json()["outcome"], "revise");
     let refreshed = sandbox.artifact();
-    assert_has(&refreshed, "> **Revise**: 1 change to adopt, 1 risk accepted");
+    assert_has(&refreshed, "> **Revise**: 1 major concern, with a fix ready; 1 risk accepted");
     sandbox.run(&["refresh", &path]).exits(0).says("Nothing to change");
     assert_eq!((sandbox.artifact(), speakers.turns().len()), (refreshed, calls));
 }

@@ -1,7 +1,7 @@
 //! Any encoding and any style of heading reads the same, and is written back as it was.
 
 use super::{debated, shown};
-use crate::support::sandbox::{PROPOSAL, Sandbox, assert_has, assert_lacks};
+use crate::support::sandbox::{PROPOSAL, Sandbox, assert_has, assert_in_order, assert_lacks};
 use crate::support::speakers::Speakers;
 
 const ANOTHER_ROUND: [&str; 3] = ["1", "--no-questions", "--fact-check"];
@@ -108,7 +108,10 @@ fn a_title_that_is_only_the_word_debate_is_a_title() {
         format!("# Debate\n\n{rounds}\n## Refined Proposal\n\nDo.\n"),
     );
     sandbox.run(&["1"]).exits(0);
-    assert_has(&sandbox.artifact(), &format!("{rounds}\n### Round 2\n"));
+    assert_in_order(
+        &sandbox.artifact(),
+        &["## Debate\n", "### Round 1\n\n**Skeptic:** It is lossy.\n", "### Round 2\n"],
+    );
     assert_has(&speakers.request("Proponent, round 2").prompt, "It is lossy.");
 }
 

@@ -48,7 +48,7 @@ fn a_concern_can_be_added_in_many_ways() {
         ("### [Minor] Refunds share it", "minor"),
         ("### c4 - Refunds share it\n\n1. **Severity**: `blocker`", "blocker"),
     ] {
-        let clone = edited(&sandbox, "## Run", &format!("{typed}\n\n## Run"));
+        let clone = edited(&sandbox, "## Proposal", &format!("{typed}\n\n## Proposal"));
         clone.run(&ANOTHER_ROUND).exits(0);
         let added = concern(&clone, "C4");
         assert_eq!((&added["severity"], &added["status"]), (&json!(severity), &json!("open")), "{typed}");

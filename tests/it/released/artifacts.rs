@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::case::{Case, golden, items, strings};
 use super::compatible::assert_compatible;
-use crate::support::sandbox::{THREAD_README, assert_has};
+use crate::support::sandbox::{THREAD_README, assert_has, assert_lacks};
 use crate::support::speakers::Speakers;
 
 /// The rules that the release had. Rules added since may add findings.
@@ -81,15 +81,34 @@ fn reads_as_released(case: &Case) {
     assert!(case.speakers.turns().is_empty());
 }
 
-/// `refresh` writes the file, which may move it to a newer version, but changes nothing that it says.
+/// `refresh` writes the file, which migrates it to version 2, but changes nothing that it says.
 fn survives_a_refresh(case: &Case) {
     let before = case.artifact();
-    case.sandbox.run(&["refresh", case.path()]).exits(0);
+    case.sandbox.run(&["refresh", case.path()]).exits(0).on_stderr("must be upgraded");
+    assert_is_version_2(case, &before);
     assert_compatible("show", &case.facts["show"]["json"], &case.show(), &[]);
     let mut expected = findings(&case.facts["check"]["json"]);
     expected.retain(|finding| finding != "summary warning");
     assert_eq!(findings(&check(case)), expected, "{}", case.artifact());
     assert_text_kept(case, &before);
+}
+
+#[track_caller]
+fn assert_is_version_2(case: &Case, before: &str) {
+    let artifact = case.artifact();
+    assert_has(&artifact, "{\"version\":2,");
+    if artifact.contains("## Concerns") {
+        assert_eq!(artifact.lines().find(|line| line.starts_with("## ")), Some("## Concerns"));
+    }
+    for old_wording in ["**Status**: addressed", "**Changes**:", "listed above", "\" (quote "] {
+        assert_lacks(&artifact, old_wording);
+    }
+    assert_eq!(artifact.matches("<details>").count(), artifact.matches("</details>").count());
+    if strings(&case.facts["typed"]).is_empty() {
+        assert_eq!(artifact.contains("Author's Notes"), before.contains("Author's Notes"), "{artifact}");
+    }
+    let again = case.sandbox.run(&["refresh", case.path()]).exits(0).says("Nothing to change");
+    assert_lacks(&again.stderr, "upgraded");
 }
 
 fn resumes_and_extends(case: &Case) {
@@ -170,6 +189,32 @@ fn a_released_fingerprint_still_tells_an_edit_from_formatting() {
             case.sandbox.edit(source, from, to);
             assert!(is_stale(&case), "an edit of {source} did not make {name} stale");
         }
+    }
+}
+
+#[test]
+fn every_command_that_writes_says_that_it_migrated() {
+    let commands: [(&str, &[&str]); 4] = [
+        ("pressure_finished", &["1"]),
+        ("pressure_finished", &["close", "We bought a service"]),
+        ("pressure_waiting", &["answer", "Q1", "Nine thousand"]),
+        ("stale", &["recheck"]),
+    ];
+    for (name, command) in commands {
+        let ran = open(name).sandbox.run(command).exits(0);
+        assert_eq!(ran.stderr.matches("must be upgraded").count(), 1, "{command:?}: {}", ran.stderr);
+    }
+}
+
+#[test]
+fn a_branch_that_only_migrates_passes_against_its_base() {
+    for name in ["pressure_hand_edited", "rechecked", "example_more_workers", "panel_finished"] {
+        let mut case = open(name);
+        case.sandbox = case.sandbox.in_git();
+        case.sandbox.branch("work");
+        case.sandbox.run(&["refresh", case.path()]).exits(0);
+        let report = case.sandbox.run(&["check", "--base", "main", "--fail-on", "never", "--json"]).exits(0).json();
+        assert_eq!(report["artifacts"][0]["changes"], json!([]), "{name}");
     }
 }
 

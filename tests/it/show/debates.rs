@@ -88,7 +88,7 @@ pub fn eventful() -> Sandbox {
     sandbox.run(&["2", "--fact-check", "--judge"]).exits(3);
     sandbox.run(&["answer", "Q1", "Those for refunds."]).exits(0);
     sandbox.run(&[]).exits(0);
-    let (path, open) = (sandbox.artifact_path(), "**Status**: open\n- **Severity**: major");
+    let (path, open) = (sandbox.artifact_path(), "**Severity**: major\n- **Status**: open");
     sandbox.edit(&path, open, &open.replace("open", "accepted: support sees it within a day"));
     sandbox.edit(&path, "## Questions", "## Author's Notes\n\nSee [the thread](../README.md).\n\n## Questions");
     sandbox.edit(&path, "- [ ] Key the mails", "- [x] Key the mails");
@@ -130,7 +130,8 @@ pub fn hostile(server: &str) -> Sandbox {
     );
     let path = sandbox.artifact_path();
     sandbox.edit(&path, "## Debate\n", &format!("{blocks}\n\n## Debate\n"));
-    sandbox.edit(&path, "\n\n## Run\n", &format!("\n{evidence}\n\n{blocks}\n\n## {attack}\n\n{blocks}\n\n## Run\n"));
+    sandbox.edit(&path, "- **Round 1**", &format!("{evidence}\n- **Round 1**"));
+    sandbox.edit(&path, "## Proposal\n", &format!("{blocks}\n\n## {attack}\n\n{blocks}\n\n## Proposal\n"));
     sandbox
 }
 

@@ -16,14 +16,18 @@ fn the_terminal_gets_the_outcome_and_what_stands() {
     sandbox.run(&["1"]).exits(0);
     let expected = "\
 Scripted title
-Rework: 1 blocker open, 1 change to adopt, 1 concern resolved, 1 round
+Rework: 1 blocker and 1 major concern, 1 of them with a fix ready; 1 concern resolved (after 1 round)
+Do first: Give the queue its own server
 
 C1  blocker  The cache can drop queued receipts
              Settled when: The queue cannot be evicted.
 C2  major    A retry mails the receipt twice
-             Change to adopt: Key each mail by its order id.
+             Fix: Key each mail by its order id.
 ";
-    assert_eq!(sandbox.run(&["show"]).exits(0).stdout, format!("{expected}\n./{}\n", sandbox.artifact_path()));
+    assert_eq!(
+        sandbox.run(&["show"]).exits(0).stdout,
+        format!("{expected}\nNext: `debate apply`\n./{}\n", sandbox.artifact_path())
+    );
 }
 
 #[test]
@@ -43,7 +47,7 @@ fn json_ranks_the_concerns_and_takes_in_a_persons_edit() {
     assert_eq!(
         shown["concerns"][1],
         json!({
-            "id": "C1", "title": "The cache can drop queued receipts", "why": "Old keys are evicted when memory fills.",
+            "id": "C1", "rank": 2, "title": "The cache can drop queued receipts", "why": "Old keys are evicted when memory fills.",
             "severity": "blocker", "status": "accepted", "duplicate_of": null,
             "settled_when": "The queue cannot be evicted.", "changes": [], "remarks": "",
             "evidence": [{
@@ -53,11 +57,11 @@ fn json_ranks_the_concerns_and_takes_in_a_persons_edit() {
             "history": [
                 {
                     "round": 1, "phase": "round", "actor": "the skeptic", "act": "raised", "status": null,
-                    "severity": "blocker", "reason": "",
+                    "severity": "blocker", "reason": "", "evidence": [],
                 },
                 {
                     "round": 1, "phase": "edit", "actor": "a person", "act": "ruled", "status": "accepted",
-                    "severity": null, "reason": "we resend by hand",
+                    "severity": null, "reason": "we resend by hand", "evidence": [],
                 },
             ],
         })

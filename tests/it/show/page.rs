@@ -79,7 +79,7 @@ fn the_outcome_comes_first_and_every_part_follows() {
 #[test]
 fn every_format_has_a_page() {
     for (format, parts) in [
-        ("versus", ["<strong>Verdict: pro</strong>", "Against (opening)", "Scripted would flip"]),
+        ("versus", ["<strong>Verdict: For</strong>", "Against (opening)", "Scripted would flip"]),
         ("panel", ["Strongest Case per Side", "side-2", "Scripted stance"]),
         ("red-team", ["<strong>Proceed</strong>", "Adversary", "Scripted refined proposal"]),
     ] {

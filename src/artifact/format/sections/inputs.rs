@@ -1,6 +1,6 @@
 //! The Inputs section: typed or piped text, kept whole so that a fresh clone can go on.
 
-use super::block::{Block, Shape};
+use crate::artifact::markdown::block::{Block, Shape};
 use crate::engine::subject::{Input, InputKind};
 use crate::text::prose::fenced;
 

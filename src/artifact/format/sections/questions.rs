@@ -1,11 +1,11 @@
 //! The Questions section, where people type their answers.
 
-use super::block::Block;
-use super::layout::{Entry, Layout, leading_id};
-use super::problem::Problems;
-use super::section::Section;
-use super::speakers::Speakers;
-use super::splice::Splices;
+use crate::artifact::format::layout::{Entry, Layout, leading_id};
+use crate::artifact::format::section::Section;
+use crate::artifact::format::speakers::Speakers;
+use crate::artifact::markdown::block::Block;
+use crate::artifact::markdown::splice::Splices;
+use crate::artifact::problem::Problems;
 use crate::engine::question::Question;
 use crate::text::line::Line;
 use crate::text::one_line;

@@ -2,14 +2,19 @@
 
 use std::collections::HashSet;
 
-use super::block::{Block, Shape};
-use super::evidence::{self, Links};
-use super::heading::HeadingStyle;
-use super::layout::{Layout, round_number};
-use super::problem::Problems;
-use super::section::Section;
-use super::speakers::Speakers;
-use crate::engine::debate::Speech;
+use super::lists::paragraphs;
+use crate::artifact::Document;
+use crate::artifact::format::evidence;
+use crate::artifact::format::fold::Fold;
+use crate::artifact::format::layout::{Entry, Layout, Placed, round_number};
+use crate::artifact::format::section::Section;
+use crate::artifact::format::speakers::Speakers;
+use crate::artifact::links::Links;
+use crate::artifact::markdown::block::{Block, Shape};
+use crate::artifact::markdown::pieces::{Pieces, bullet, joined_source};
+use crate::artifact::markdown::splice::Splices;
+use crate::artifact::problem::Problems;
+use crate::engine::debate::{Debate, Speech};
 use crate::engine::plan::MAX_ROUNDS;
 use crate::text::line::Line;
 use crate::text::prose::Prose;
@@ -45,22 +50,55 @@ pub fn read(text: &str, layout: &Layout, speakers: &Speakers, problems: &mut Pro
     speeches
 }
 
-/// The Markdown for new speeches, with a heading before the first of each round after `last_round`.
-pub fn markdown(speeches: &[Speech], mut last_round: Option<u32>, style: HeadingStyle, links: &Links) -> String {
-    let mut blocks = Vec::new();
-    for speech in speeches {
-        if last_round.replace(speech.round) != Some(speech.round) {
-            blocks.push(style.write(&format!("Round {}", speech.round)));
+/// The section's whole body, once it holds `debate`. Each round is in a fold.
+pub fn markdown(document: &Document, debate: &Debate, links: &Links) -> String {
+    let Document { text, layout, .. } = document;
+    let written =
+        |entry: Entry<'_>| (round_number(&entry.heading.text).unwrap_or_default(), round_source(document, &entry));
+    let mut rounds: Vec<(u32, String)> = layout.entries(Section::Debate).map(written).collect();
+    for speech in debate.speeches.get(document.debate.speeches.len()..).unwrap_or_default() {
+        let speech_text = speech_markdown(speech, links);
+        match rounds.last_mut() {
+            Some((number, round)) if *number == speech.round => round.extend(["\n\n", &speech_text]),
+            _ => {
+                let heading = layout.entry_style(text, Section::Debate).write(&format!("Round {}", speech.round));
+                rounds.push((speech.round, paragraphs([heading, speech_text])));
+            }
         }
-        blocks.push(speech.prose.labelled(&Line::new(&speech.speaker.to_string()).markdown()));
-        let effect = (!speech.effect.is_empty()).then(|| format!("- **Ledger**: {}", speech.effect.markdown()));
-        let changes = speech.changes.iter().map(|change| format!("- **Change**: {}", change.markdown()));
-        let evidence = speech.evidence.iter().map(|evidence| evidence::item(evidence, links));
-        let recorded: Vec<String> =
-            effect.into_iter().chain(changes).chain(evidence).map(|item| format!("> {item}")).collect();
-        blocks.extend((!recorded.is_empty()).then(|| recorded.join("\n")));
     }
-    blocks.join("\n\n")
+    let foreword = joined_source(text, layout.get(Section::Debate).map_or(&[][..], Placed::before_entries));
+    paragraphs([foreword].into_iter().chain(rounds.iter().map(|(number, round)| Fold::Round(*number).around(round))))
+}
+
+/// A round as it stands in the file. In a file of version 1, its quotes become code spans.
+fn round_source(document: &Document, entry: &Entry<'_>) -> String {
+    let text = document.text();
+    let blocks = || std::iter::once(entry.heading).chain(entry.blocks);
+    let mut pieces = Pieces::of(text, blocks(), |_| ());
+    for (piece, record) in
+        pieces.iter_mut().zip(blocks()).filter(|(_, block)| document.needs_migration() && is_record(block))
+    {
+        let mut splices = Splices::default();
+        for item in &record.children {
+            if let Some(field) = evidence::migrated(item) {
+                let start = item.range.start + bullet(item.source(text)).len();
+                splices.replace(start - record.range.start..item.range.end - record.range.start, field);
+            }
+        }
+        piece.text = splices.apply(&piece.text);
+    }
+    pieces.markdown()
+}
+
+/// The speaker's words, and then a quote with what the turn recorded.
+fn speech_markdown(speech: &Speech, links: &Links) -> String {
+    let mut recorded = Vec::new();
+    if !speech.effect.is_empty() {
+        recorded.push(format!("> - **Ledger**: {}", speech.effect.markdown()));
+    }
+    recorded.extend(speech.changes.iter().map(|change| format!("> - **Change**: {}", change.markdown())));
+    recorded.extend(speech.evidence.iter().map(|quote| format!("> - {}", evidence::field(quote, links))));
+    paragraphs([speech.prose.labelled(&Line::new(&speech.speaker.to_string()).markdown()), recorded.join("\n")])
 }
 
 fn speaker(block: &Block) -> Option<&str> {

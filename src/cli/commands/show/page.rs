@@ -5,15 +5,36 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 use url::Url;
 
-use crate::artifact::html::{Page, SIGNATURE, Shown};
 use crate::artifact::{ArtifactFile, Document};
 use crate::cli::ui::output;
+use crate::engine::evidence::Source;
 use crate::error::{Error, Result};
 use crate::project::Project;
+use crate::report::html::{Page, SIGNATURE, Shown};
 use crate::run;
 use crate::workspace::roots::{Refusal, Roots};
 
-pub type Found = (ArtifactFile, Document);
+/// An artifact that was read.
+pub struct Found {
+    pub file: ArtifactFile,
+    pub document: Document,
+    /// The folder in which the paths of its quoted files start.
+    quoted_files: PathBuf,
+}
+
+impl Found {
+    /// The artifact may belong to another workspace than the one in which `show` runs, so its own links say where its
+    /// quoted files are. Only if those lead nowhere, as after a move, does this workspace count.
+    pub fn new(project: &Project, file: ArtifactFile, document: Document) -> Self {
+        let holds_quoted_file = |folder: &PathBuf| {
+            let mut sources = document.debate.evidence().map(|quote| &quote.source);
+            sources.any(|source| matches!(source, Source::File { path, .. } if folder.join(path).exists()))
+        };
+        let linked = document.own_links().and_then(|links| dunce::canonicalize(links.workspace_from(file.path())).ok());
+        let quoted_files = linked.filter(holds_quoted_file).unwrap_or_else(|| project.workspace.root.clone());
+        Self { file, document, quoted_files }
+    }
+}
 
 pub struct Destination {
     roots: Roots,
@@ -21,9 +42,14 @@ pub struct Destination {
 }
 
 /// The page as it is when nothing watches it.
-pub fn of<'a>(project: &'a Project, path: &'a Path, found: Option<&'a Found>) -> Page<'a> {
-    let artifact = found.map(|(file, document)| Shown { path: file.path(), name: file.shown(), document });
-    Page { path, workspace: &project.workspace.root, artifact, live: false, trouble: None }
+pub fn of<'a>(path: &'a Path, found: Option<&'a Found>) -> Page<'a> {
+    let artifact = found.map(|Found { file, document, quoted_files }| Shown {
+        path: file.path(),
+        name: file.shown(),
+        document,
+        quoted_files,
+    });
+    Page { path, artifact, live: false, trouble: None }
 }
 
 impl Destination {

@@ -4,12 +4,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::page::{self, Destination, Found};
-use crate::artifact::html::Page;
 use crate::artifact::{self, ArtifactFile};
 use crate::cli::ui::screen::Screen;
 use crate::cli::{block_on, output};
+use crate::engine::headline::Headline;
 use crate::error::{Error, ErrorKind, Result};
 use crate::project::Project;
+use crate::report::html::Page;
 use crate::run;
 use crate::text::line::Line;
 use crate::workspace::Thread;
@@ -42,9 +43,10 @@ impl Watched {
 
     fn load(&self, project: &Project, screen: &Screen) -> Result<Option<Found>> {
         match self {
-            Self::Artifact(file) => Ok(file.load()?.map(|document| (file.clone(), document))),
+            Self::Artifact(file) => Ok(file.load()?.map(|document| Found::new(project, file.clone(), document))),
             Self::Thread(thread) if artifact::in_thread(thread).is_empty() => Ok(None),
-            Self::Thread(thread) => run::locate(project, None, Some(&thread.name), screen).map(Some),
+            Self::Thread(thread) => run::locate(project, None, Some(&thread.name), screen)
+                .map(|(file, document)| Some(Found::new(project, file, document))),
         }
     }
 }
@@ -61,7 +63,8 @@ impl Seen {
     fn take(&mut self, loaded: Result<Option<Found>>) -> bool {
         let trouble = match loaded {
             Ok(Some(new)) => {
-                let same = |(file, document): &Found| file.path() == new.0.path() && document.text() == new.1.text();
+                let same =
+                    |old: &Found| old.file.path() == new.file.path() && old.document.text() == new.document.text();
                 if self.trouble.take().is_none() && self.found.as_ref().is_some_and(same) {
                     return false;
                 }
@@ -69,7 +72,7 @@ impl Seen {
                 self.found = Some(new);
                 return true;
             }
-            Ok(None) => self.found.as_ref().map(|(file, _)| {
+            Ok(None) => self.found.as_ref().map(|Found { file, .. }| {
                 Error::input(format!("{} is gone", file.shown()), "Restore it, or start another debate.")
             }),
             Err(error) => Some(error),
@@ -83,16 +86,16 @@ impl Seen {
     }
 }
 
-fn status((file, document): &Found) -> String {
-    let (debate, name) = (&document.debate, Line::new(file.shown()));
-    format!("{name}: {}: {}\n", debate.outcome_label(), debate.outcome_detail())
+fn status(found: &Found) -> String {
+    let headline = Headline::of(&found.document.debate);
+    format!("{}: {}: {}\n", Line::new(found.file.shown()), headline.label, headline.detail)
 }
 
 /// Ctrl-C is how a watch ends, so it is no error.
 pub fn run(project: &Project, watched: &Watched, destination: &Destination, as_json: bool) -> Result<()> {
     let (screen, mut seen) = (Screen::new(as_json), Seen::default());
     let write = |seen: &Seen, live| {
-        let page = page::of(project, destination.path(), seen.found.as_ref());
+        let page = page::of(destination.path(), seen.found.as_ref());
         destination.write(&Page { live, trouble: seen.trouble.as_ref(), ..page })
     };
     let ended = block_on(async {

@@ -1,8 +1,10 @@
 //! The list items under a concern's title, sorted by what they say.
 
+use std::collections::HashMap;
+
 use super::typed;
-use crate::artifact::block::{Block, Shape};
-use crate::artifact::evidence;
+use crate::artifact::format::evidence;
+use crate::artifact::markdown::block::{Block, Shape};
 use crate::engine::concern::{Act, Entry, Moment, Phase, Severity, Status};
 use crate::engine::evidence::Evidence;
 use crate::engine::speaker::Speaker;
@@ -12,67 +14,99 @@ use crate::text::line::Line;
 const STATUS: &str = "status";
 const SEVERITY: &str = "severity";
 
+/// What a line under a concern's title says. In the order in which they are written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Field {
+    Severity,
+    Status,
+    Why,
+    /// With its index among the Fix lines.
+    Fix(usize),
+    SettledWhen,
+    Evidence,
+    /// With its index in the history.
+    History(usize),
+}
+
 #[derive(Default)]
 pub struct Fields<'a> {
     pub status: Vec<&'a Block>,
     pub severity: Vec<&'a Block>,
     pub why: Line,
+    pub fixes: Vec<&'a Block>,
     pub settled_when: Line,
     pub evidence: Vec<Evidence>,
-    /// Each with its actor as a guest. The reader, which knows the debate's speakers, names them.
-    pub history: Vec<Entry>,
-    /// The last list item that is one of the above.
-    pub last: Option<&'a Block>,
+    /// Each entry as it is written, with its actor as a guest. The reader names the speakers and fills in the fixes.
+    pub history: Vec<(&'a Block, Entry)>,
     pub remarks: Vec<&'a Block>,
+    /// By the offset at which its block starts.
+    by_offset: HashMap<usize, Field>,
 }
 
 impl<'a> Fields<'a> {
     pub fn of(blocks: &'a [Block]) -> Self {
         let mut fields = Self::default();
         for block in blocks {
-            if !fields.take(block) {
+            if let Some(field) = fields.take(block) {
+                fields.by_offset.insert(block.range.start, field);
+                fields.remarks.extend(&block.children);
+            } else {
                 fields.remarks.push(block);
-            } else if block.shape == Shape::Item {
-                fields.last = Some(block);
             }
-            fields
-                .remarks
-                .extend(block.children.iter().filter(|_| fields.last.is_some_and(|last| last.range == block.range)));
         }
         fields
     }
 
-    fn take(&mut self, block: &'a Block) -> bool {
+    pub fn field_of(&self, block: &Block) -> Option<Field> {
+        self.by_offset.get(&block.range.start).copied()
+    }
+
+    fn take(&mut self, block: &'a Block) -> Option<Field> {
         if !matches!(block.shape, Shape::Item | Shape::Paragraph) {
-            return false;
+            return None;
         }
-        for (label, lines) in [(STATUS, &mut self.status), (SEVERITY, &mut self.severity)] {
-            if typed::after_label(&block.text, label).is_some() {
-                lines.push(block);
-                return true;
-            }
+        if typed::after_label(&block.text, STATUS).is_some() {
+            self.status.push(block);
+            return Some(Field::Status);
         }
-        let Some((label, _)) = block.field() else { return false };
+        if typed::after_label(&block.text, SEVERITY).is_some() {
+            self.severity.push(block);
+            return Some(Field::Severity);
+        }
+        let (label, value) = block.field()?;
         match label.as_str() {
-            "why" if self.why.is_empty() => self.why = Line::new(&block.value()),
-            "settled when" if self.settled_when.is_empty() => self.settled_when = Line::new(&block.value()),
+            "why" if self.why.is_empty() => {
+                self.why = Line::new(&block.value());
+                Some(Field::Why)
+            }
+            "fix" if !value.is_empty() => {
+                self.fixes.push(block);
+                Some(Field::Fix(self.fixes.len() - 1))
+            }
+            "settled when" if self.settled_when.is_empty() => {
+                self.settled_when = Line::new(&block.value());
+                Some(Field::SettledWhen)
+            }
             "evidence" => {
-                let Some(evidence) = evidence::read(block) else { return false };
+                let evidence = evidence::read(block)?;
                 // A quote that follows a ruling is the proof for that ruling.
-                match self.history.last_mut().filter(|entry| matches!(entry.act, Act::Ruled(_))) {
-                    Some(ruling) => ruling.evidence.push(evidence),
+                match self.history.last_mut().filter(|(_, entry)| matches!(entry.act, Act::Ruled(_))) {
+                    Some((_, ruling)) => ruling.evidence.push(evidence),
                     None => self.evidence.push(evidence),
                 }
+                Some(Field::Evidence)
             }
-            _ => return entry(&label, &block.value()).map(|entry| self.history.push(entry)).is_some(),
+            _ => {
+                self.history.push((block, entry(&label, &block.value())?));
+                Some(Field::History(self.history.len() - 1))
+            }
         }
-        true
     }
 }
 
 /// Whether a line opens with the label of a field that people type.
 pub fn opens_field(line: &str) -> bool {
-    let is_text_field = |(label, _)| matches!(heading_key(label).as_str(), "why" | "settled when");
+    let is_text_field = |(label, _)| matches!(heading_key(label).as_str(), "why" | "fix" | "settled when");
     [STATUS, SEVERITY].iter().any(|label| typed::after_label(line, label).is_some())
         || line.split_once(':').is_some_and(is_text_field)
 }
@@ -83,6 +117,16 @@ pub fn status(line: &Block) -> Option<(Status, Line)> {
 
 pub fn severity(line: &Block) -> Option<(Severity, Line)> {
     typed::severity(&line.with_targets(typed::after_label(&line.text, SEVERITY)?)).map(|found| with_nested(line, found))
+}
+
+/// The words of a Status line that settles its concern only on a condition.
+pub fn conditional_status(line: &Block) -> Option<Line> {
+    let value = line.with_targets(typed::after_label(&line.text, STATUS)?);
+    typed::is_conditional_status(&value).then(|| Line::new(&value))
+}
+
+pub fn has_conditional_severity(line: &Block) -> bool {
+    typed::after_label(&line.text, SEVERITY).is_some_and(typed::is_conditional_severity)
 }
 
 /// A line that ends in a colon has its reason in the bullet under it.

@@ -3,12 +3,14 @@
 use std::collections::{HashMap, HashSet};
 
 use super::fields::{self, Fields};
+use super::fixes::WrittenFixes;
 use super::typed;
-use crate::artifact::block::{Block, Shape};
-use crate::artifact::layout::{Entry, Layout, Placed, leading_id};
-use crate::artifact::problem::Problems;
-use crate::artifact::section::Section;
-use crate::artifact::speakers::Speakers;
+use crate::artifact::format::layout::{Entry, Layout, Placed, leading_id};
+use crate::artifact::format::meta::Meta;
+use crate::artifact::format::section::Section;
+use crate::artifact::format::speakers::Speakers;
+use crate::artifact::markdown::block::{Block, Shape};
+use crate::artifact::problem::{Problems, WarningKind};
 use crate::engine::concern::{Act, Concern, ConcernId, MAX_ID, Moment, Phase, Status};
 use crate::engine::ledger::{Author, Ledger};
 use crate::engine::speaker::Speaker;
@@ -18,100 +20,104 @@ use crate::text::prose::Prose;
 const STATUSES: &str = "Write `open`, `accepted: REASON`, `resolved: REASON` or `duplicate of C1`.";
 const NEW_CONCERN: &str = "A new concern starts with a heading, as in `### Refunds share the queue`.";
 
-/// `written` lists the concerns that the program last wrote, and `round` is the last complete round.
+/// The ledger, in the order of its ids, and for each of its concerns the place in the file.
 pub fn read(
     text: &str,
     layout: &Layout,
     speakers: &Speakers,
-    written: &[ConcernId],
-    round: u32,
+    meta: &Meta,
     problems: &mut Problems<'_>,
-) -> Ledger {
-    let person = Author { moment: Moment { round, phase: Phase::Edit }, actor: Speaker::Person };
+) -> (Ledger, Vec<usize>) {
+    let person = Author { moment: Moment { round: meta.progress.rounds, phase: Phase::Edit }, actor: Speaker::Person };
     let entries: Vec<Entry<'_>> = layout.entries(Section::Concerns).collect();
-    let given = entries.iter().filter_map(|entry| leading_id(&entry.heading.text, 'C')).map(|(number, _)| number);
-    let mut highest = given.chain(written.iter().map(|id| id.0)).max().unwrap_or(0);
-    let (mut ledger, mut ids) = (Ledger::default(), HashSet::new());
-    for entry in &entries {
-        let (number, title) = leading_id(&entry.heading.text, 'C').unwrap_or_else(|| {
-            highest += 1;
-            (highest, &entry.heading.text)
-        });
-        let id = ConcernId(number);
-        if problems.is_full() {
-            return ledger;
-        } else if !title.contains(char::is_alphanumeric) && leading_id(&entry.heading.text, 'C').is_none() {
-            problems.at(entry.heading.range.start, "this concern has no title", NEW_CONCERN);
+    let ids = ids(&entries, &meta.concerns, problems);
+    let written: Vec<(ConcernId, Fields<'_>)> =
+        ids.iter().copied().zip(entries.iter().map(|entry| Fields::of(entry.blocks))).collect();
+    let fixes = WrittenFixes::of(text, &written);
+    let mut ledger = Ledger { concerns: Vec::new(), priority: meta.priority.clone() };
+    for (entry, (id, fields)) in entries.iter().zip(&written) {
+        let mut history = fixes.history(fields, &person);
+        for entry in &mut history[..fields.history.len()] {
+            entry.actor = speakers.in_sentence(&entry.actor.to_string());
         }
-        if !ids.insert(id) {
-            let hint = "Keep one of the two, or take the id off the other's title and it gets a new one.";
-            problems.at(entry.heading.range.start, format!("{id} appears twice"), hint);
-        } else if number > MAX_ID {
-            problems.at(entry.heading.range.start, format!("ids end at C{MAX_ID}"), "Start another debate with --new.");
-        }
-        ledger.concerns.push(concern(text, id, title, entry, speakers, &person, problems));
+        let remarks: Vec<&str> = fields.remarks.iter().map(|block| block.source(text)).collect();
+        let mut concern = Concern {
+            id: *id,
+            title: Line::new(leading_id(&entry.heading.text, 'C').map_or(&entry.heading.text, |(_, title)| title)),
+            why: fields.why.clone(),
+            settled_when: fields.settled_when.clone(),
+            evidence: fields.evidence.clone(),
+            remarks: Prose::trusted(&remarks.join("\n\n")),
+            history,
+        };
+        take_edits(&mut concern, fields, &person, problems);
+        ledger.concerns.push(concern);
     }
     let loose = layout.get(Section::Concerns).map_or(&[][..], Placed::before_entries);
     if let Some(item) = loose.iter().find(|block| block.shape == Shape::Item) {
         problems.at(item.range.start, "this bullet belongs to no concern", NEW_CONCERN);
     }
     let section_start = layout.get(Section::Concerns).map_or(0, |placed| placed.heading.range.start);
-    for id in written.iter().filter(|id| !ids.contains(id)) {
+    let present: HashSet<&ConcernId> = ids.iter().collect();
+    for id in meta.concerns.iter().filter(|id| !present.contains(id)) {
         let hint = "Restore it from git. To set a concern aside, write `accepted: REASON` on its Status line.";
         problems.at(section_start, format!("{id} is missing from the ledger"), hint);
     }
     check_duplicates(&mut ledger, &entries, &person, problems);
-    ledger
+    let mut places: Vec<usize> = (0..ids.len()).collect();
+    places.sort_by_key(|place| ids[*place]);
+    ledger.concerns.sort_by_key(|concern| concern.id);
+    (ledger, places)
 }
 
-fn concern(
-    text: &str,
-    id: ConcernId,
-    title: &str,
-    entry: &Entry<'_>,
-    speakers: &Speakers,
-    person: &Author,
-    problems: &mut Problems<'_>,
-) -> Concern {
-    let fields = Fields::of(entry.blocks);
-    for repeated in [&fields.status, &fields.severity].into_iter().filter_map(|lines| lines.get(1)) {
-        problems.at(
-            repeated.range.start,
-            format!("{id} has this line twice"),
-            format!("Keep one of the two. {NEW_CONCERN}"),
-        );
-    }
-    let remarks: Vec<&str> = fields.remarks.iter().map(|block| block.source(text)).collect();
-    let mut concern = Concern {
-        id,
-        title: Line::new(title),
-        why: fields.why,
-        settled_when: fields.settled_when,
-        evidence: fields.evidence,
-        remarks: Prose::trusted(&remarks.join("\n\n")),
-        history: fields.history,
+/// The id of each entry. One that a person added without an id gets the next that was never `given_out`.
+fn ids(entries: &[Entry<'_>], given_out: &[ConcernId], problems: &mut Problems<'_>) -> Vec<ConcernId> {
+    let typed_number = |entry: &Entry<'_>| leading_id(&entry.heading.text, 'C').map(|(number, _)| number);
+    let mut highest = entries.iter().filter_map(typed_number).chain(given_out.iter().map(|id| id.0)).max().unwrap_or(0);
+    let mut seen = HashSet::new();
+    let id = |entry: &Entry<'_>| {
+        let at = entry.heading.range.start;
+        let number = typed_number(entry).unwrap_or_else(|| {
+            if !entry.heading.text.contains(char::is_alphanumeric) {
+                problems.at(at, "this concern has no title", NEW_CONCERN);
+            }
+            highest += 1;
+            highest
+        });
+        if !seen.insert(number) {
+            let hint = "Keep one of the two, or take the id off the other's title and it gets a new one.";
+            problems.at(at, format!("C{number} appears twice"), hint);
+        } else if number > MAX_ID {
+            problems.at(at, format!("ids end at C{MAX_ID}"), "Start another debate with --new.");
+        }
+        ConcernId(number)
     };
-    for entry in &mut concern.history {
-        entry.actor = speakers.in_sentence(&entry.actor.to_string());
+    entries.iter().map(id).collect()
+}
+
+/// Adds to the history whatever a person has changed on the Severity and Status lines.
+fn take_edits(concern: &mut Concern, fields: &Fields<'_>, person: &Author, problems: &mut Problems<'_>) {
+    for repeated in [&fields.status, &fields.severity].into_iter().filter_map(|lines| lines.get(1)) {
+        let message = format!("{} has this line twice", concern.id);
+        problems.at(repeated.range.start, message, format!("Keep one of the two. {NEW_CONCERN}"));
     }
-    if concern.history.is_empty() {
+    if fields.history.is_empty() {
         let severity = fields.severity.first().and_then(|line| fields::severity(line));
-        let severity = severity.or_else(|| Some((typed::severity_in_title(title)?, Line::default())));
+        let severity = severity.or_else(|| Some((typed::severity_in_title(concern.title.as_str())?, Line::default())));
         let (severity, reason) = severity.unwrap_or((concern.severity(), Line::default()));
-        concern.history.push(person.entry(Act::Raised, Some(severity), reason));
+        concern.history.insert(0, person.entry(Act::Raised, Some(severity), reason));
     }
     if let Some(line) = fields.severity.first() {
-        take_severity(&mut concern, line, person, problems);
+        take_severity(concern, line, person, problems);
     }
     if let Some(line) = fields.status.first() {
-        take_status(&mut concern, line, person, problems);
+        take_status(concern, line, person, problems);
     }
-    concern
 }
 
 /// Whether the history lacks these words of a person's. They go there before their line is rewritten.
 fn is_new(concern: &Concern, reason: &Line) -> bool {
-    !reason.is_empty() && !concern.history.iter().any(|entry| entry.reason == *reason)
+    !reason.is_empty() && !concern.has_reason(reason)
 }
 
 fn take_severity(concern: &mut Concern, line: &Block, person: &Author, problems: &mut Problems<'_>) {
@@ -124,7 +130,12 @@ fn take_severity(concern: &mut Concern, line: &Block, person: &Author, problems:
     {
         first.severity = Some(severity);
     }
-    if severity > concern.severity() && reason.is_empty() {
+    if severity > concern.severity() && fields::has_conditional_severity(line) {
+        let message =
+            format!("{} is still {}, because its new severity depends on a condition", concern.id, concern.severity());
+        let hint = format!("Once the condition is met, write `{severity}: REASON`.");
+        problems.warn(line.range.start, WarningKind::Conditional(concern.id), message, hint);
+    } else if severity > concern.severity() && reason.is_empty() {
         let message = format!("{} is downgraded from {} with no reason", concern.id, concern.severity());
         problems.at(line.range.start, message, format!("Write `{severity}: REASON`."));
     } else if severity != concern.severity() || is_new(concern, &reason) {
@@ -136,6 +147,15 @@ fn take_status(concern: &mut Concern, line: &Block, person: &Author, problems: &
     let Some((status, reason)) = fields::status(line) else {
         return problems.at(line.range.start, format!("{} has no known status", concern.id), STATUSES);
     };
+    if let Some(words) = fields::conditional_status(line) {
+        let message = format!("{} still stands, because \"{words}\" depends on a condition", concern.id);
+        let hint = format!("Once the condition is met, write `{status}: REASON`.");
+        problems.warn(line.range.start, WarningKind::Conditional(concern.id), message, hint);
+        if !concern.stands() {
+            concern.history.push(person.entry(Act::Ruled(Status::Open), None, words));
+        }
+        return;
+    }
     let graded = typed::after_label(reason.as_str(), "severity").and_then(typed::severity);
     if graded.is_some_and(|(severity, _)| severity != concern.severity()) {
         let message = format!("{} has its severity on its Status line", concern.id);
@@ -143,8 +163,8 @@ fn take_status(concern: &mut Concern, line: &Block, person: &Author, problems: &
     }
     let changed = status != concern.status();
     if changed && reason.is_empty() && !matches!(status, Status::Open | Status::Duplicate(_)) {
-        let message = format!("{} is marked {status} with no reason", concern.id);
-        problems.at(line.range.start, message, format!("Write `{status}: REASON`."));
+        let message = format!("{} is marked {} with no reason", concern.id, status.wording());
+        problems.at(line.range.start, message, format!("Write `{}: REASON`.", status.wording()));
     } else if changed || is_new(concern, &reason) {
         concern.history.push(person.entry(Act::Ruled(status), None, reason));
     }

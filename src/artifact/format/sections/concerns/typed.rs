@@ -1,6 +1,7 @@
 //! A status or a severity, as people type it.
 
 use crate::engine::concern::{Severity, Status};
+use crate::text::heading_key;
 use crate::text::line::Line;
 
 const SEPARATORS: [char; 9] = [':', '：', ',', ';', '=', '-', '–', '—', '.'];
@@ -31,13 +32,77 @@ pub fn severity_in_title(title: &str) -> Option<Severity> {
     opening.or_else(|| title.split(['(', '[']).skip(1).find_map(bracketed)).map(|(severity, _)| severity)
 }
 
-/// The value that counts and its reason. People leave the old one before it, struck out or with an arrow.
-fn latest<T>(value: &str, named: fn(&str) -> Option<(T, &str)>) -> Option<(T, Line)> {
-    let struck = value.strip_prefix('~').and_then(|rest| rest.trim_start_matches('~').split_once('~'));
-    let (mut found, mut rest) = named(struck.map_or(value, |(_, rest)| rest))?;
-    if let Some(next) = ARROWS.iter().find_map(|arrow| named(rest.trim_start().strip_prefix(arrow)?)) {
-        (found, rest) = next;
+/// Whether a status that settles a concern depends on something, as `resolved once the fix lands` does.
+pub fn is_conditional_status(value: &str) -> bool {
+    let settles = |status| !matches!(status, Status::Open | Status::Addressed);
+    last_named(value, named_status).is_some_and(|(status, rest)| settles(status) && is_condition(rest))
+}
+
+pub fn is_conditional_severity(value: &str) -> bool {
+    last_named(value, named_severity).is_some_and(|(_, rest)| is_condition(rest))
+}
+
+/// Whether the words after a status qualify it. After a colon they are always its reason, as that is the documented form.
+fn is_condition(rest: &str) -> bool {
+    const CONDITIONS: [&str; 18] = [
+        "if",
+        "once",
+        "when",
+        "unless",
+        "until",
+        "pending",
+        "provided",
+        "providing",
+        "assuming",
+        "awaiting",
+        "depending",
+        "conditionally",
+        "contingent",
+        "subject to",
+        "as soon as",
+        "as long as",
+        "so long as",
+        "on condition",
+    ];
+    const OPENING_HEDGES: [&str; 14] = [
+        "after",
+        "upon",
+        "later",
+        "soon",
+        "tomorrow",
+        "next",
+        "maybe",
+        "probably",
+        "partly",
+        "partially",
+        "mostly",
+        "except",
+        "not yet",
+        "in part",
+    ];
+    let rest = rest.trim_start();
+    if rest.starts_with([':', '：']) {
+        return false;
     }
+    let key = heading_key(rest.split([':', '：']).next().unwrap_or_default());
+    let words = key.split(' ').skip_while(|word| ["but", "only", "just"].contains(word));
+    let words = format!(" {} ", words.collect::<Vec<_>>().join(" ").replace("on the condition", "on condition"));
+    let opens = CONDITIONS.iter().chain(&OPENING_HEDGES).any(|phrase| words.starts_with(&format!(" {phrase} ")));
+    // In `accepted - we resend if it fails`, the dash has set the reason apart.
+    let runs_on = !rest.starts_with(SEPARATORS) && !words.starts_with(" because ");
+    opens || (runs_on && CONDITIONS.iter().any(|phrase| words.contains(&format!(" {phrase} "))))
+}
+
+/// The value that counts, and the words after it. People leave the old one before it, struck out or with an arrow.
+fn last_named<T>(value: &str, named: fn(&str) -> Option<(T, &str)>) -> Option<(T, &str)> {
+    let struck = value.strip_prefix('~').and_then(|rest| rest.trim_start_matches('~').split_once('~'));
+    let (first, rest) = named(struck.map_or(value, |(_, rest)| rest))?;
+    ARROWS.iter().find_map(|arrow| named(rest.trim_start().strip_prefix(arrow)?)).or(Some((first, rest)))
+}
+
+/// The value that counts, and its reason.
+fn latest<T>(value: &str, named: fn(&str) -> Option<(T, &str)>) -> Option<(T, Line)> {
+    let (found, rest) = last_named(value, named)?;
     let reason = after_separator(rest);
     let names_another = named(reason).is_some_and(|(_, after)| {
         !rest.trim_start().starts_with(SEPARATORS) || after.starts_with(':') || after.trim().is_empty()
@@ -51,6 +116,7 @@ fn named_status(text: &str) -> Option<(Status, &str)> {
     let (second, after_second) = first_word(rest);
     Some(match (word.as_str(), second.as_str()) {
         ("open" | "reopen" | "reopened", _) => (Status::Open, rest),
+        ("fix", "proposed") => (Status::Addressed, after_second),
         ("addressed", _) => (Status::Addressed, rest),
         ("resolved", _) => (Status::Resolved, rest),
         ("risk", "accepted") => (Status::Accepted, after_second),
@@ -121,6 +187,41 @@ mod tests {
             ["", "resolved? ask ops", "open accepted: x", "open: accepted: x", "open / resolved", "not accepted", "dup"]
         {
             assert_eq!(status(value), None, "{value}");
+        }
+    }
+
+    #[test]
+    fn both_wordings_of_a_proposed_fix_are_read() {
+        for value in ["addressed", "fix proposed", "Fix Proposed", "fix-proposed"] {
+            assert_eq!(status(value), Some((Status::Addressed, Line::default())), "{value}");
+        }
+    }
+
+    #[test]
+    fn a_condition_is_told_from_a_reason() {
+        for value in [
+            "resolved once the fix lands",
+            "accepted only if ops agrees",
+            "accepted, provided that ops agrees",
+            "Resolved (pending review)",
+            "resolved - after the migration",
+            "accepted, but only until March",
+            "accepted by ops if load stays low",
+            "accepted if ops agrees: we resend",
+            "open -> resolved when #12 is merged",
+            "duplicate of C2 unless the cause differs",
+        ] {
+            assert!(is_conditional_status(value), "{value}");
+        }
+        for value in [
+            "accepted: if it fails we resend",
+            "accepted: only three users are affected",
+            "accepted - we resend if it fails",
+            "accepted because we resend when it fails",
+            "resolved by the new design",
+            "open until ops agrees",
+        ] {
+            assert!(!is_conditional_status(value), "{value}");
         }
     }
 

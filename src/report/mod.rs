@@ -1,0 +1,8 @@
+//! Presenting a debate: the summary that every presenter starts from, the JSON document and the web page.
+
+pub mod html;
+mod json;
+mod summary;
+
+pub use json::Overview;
+pub use summary::{ConcernSummary, Fix, Summary};
