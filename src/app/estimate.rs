@@ -24,6 +24,18 @@ pub struct Estimate {
     pub warnings: Vec<String>,
 }
 
+impl Estimate {
+    /// This run and then another, as one.
+    pub(super) fn then(mut self, next: Estimate) -> Self {
+        let waves = self.turns.last().map_or(0, |turn| turn.wave);
+        self.turns.extend(next.turns.into_iter().map(|turn| ForecastTurn { wave: waves + turn.wave, ..turn }));
+        self.input_tokens += next.input_tokens;
+        self.output_tokens += next.output_tokens;
+        self.cost = self.cost.zip(next.cost).map(|(first, second)| first + second);
+        self
+    }
+}
+
 impl Run<'_> {
     pub async fn estimate(&self) -> Result<Estimate> {
         let session = &self.locked.session;

@@ -4,10 +4,12 @@
 //! front end shows. The front ends parse arguments and word results, and hold no rules.
 
 mod answer;
+mod apply;
 mod doctor;
 mod estimate;
 mod list;
 mod locate;
+mod mark;
 mod naming;
 mod next_step;
 mod recheck;
@@ -16,18 +18,22 @@ mod round_by_round;
 mod ruling;
 mod run;
 mod snapshot;
+mod verify;
 
 pub use self::answer::answer;
+pub use self::apply::{Apply, Design, Revision};
 pub use self::doctor::{Diagnosis, Health, diagnose};
 pub use self::estimate::Estimate;
 pub use self::list::{ListedDebate, list};
 pub use self::locate::locate;
+pub use self::mark::{MarkAs, mark};
 pub use self::naming::name_proposal;
-pub use self::next_step::NextStep;
+pub use self::next_step::{NextStep, from_working_directory};
 pub use self::round_by_round::{DebateHandle, Request};
 pub use self::ruling::{CallersRuling, RoundRuling};
 pub use self::run::{Run, block_on, brief, project_of, save_draft};
 pub use self::snapshot::{Snapshot, State};
+pub use self::verify::Verification;
 pub use crate::run::{
     Confirmation, Event, FramingView, Frontend, Given, Job, Pending, Position, Preset, QuestionView, RaisedConcern,
     Waiting, Which,

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::engine::concern::Severity;
 use crate::engine::debate::Debate;
 use crate::engine::subject::Origin;
 use crate::project::Project;
@@ -22,6 +23,12 @@ pub enum NextStep {
     Verify {
         artifact: String,
     },
+    /// The code goes against a fix.
+    FixCode {
+        artifact: String,
+    },
+    /// The code has been verified, and breaks no commitment.
+    Check,
     Show {
         artifact: String,
     },
@@ -31,9 +38,14 @@ impl NextStep {
     /// For the finished debate that is saved at `path`.
     pub(super) fn after(project: &Project, path: &Path, debate: &Debate) -> Self {
         let artifact = from_working_directory(project, path);
+        let has_serious_concern = debate.ledger.standing().any(|concern| concern.severity() != Severity::Minor);
         if debate.plan.format.has_sides() {
             Self::Show { artifact }
-        } else if debate.ledger.standing().next().is_none() {
+        } else if !debate.broken_commitments().is_empty() {
+            Self::FixCode { artifact }
+        } else if debate.implementation.is_some() && !has_serious_concern {
+            Self::Check
+        } else if debate.ledger.standing().next().is_none() || (debate.revision.is_some() && !has_serious_concern) {
             Self::Verify { artifact }
         } else if debate.progress.rounds == 0 {
             Self::DebateOrApply { debate_arguments: debate_arguments(project, path, debate), artifact }
@@ -54,7 +66,7 @@ fn debate_arguments(project: &Project, path: &Path, debate: &Debate) -> Vec<Stri
     vec!["--continue".into(), from_working_directory(project, path)]
 }
 
-fn from_working_directory(project: &Project, path: &Path) -> String {
+pub fn from_working_directory(project: &Project, path: &Path) -> String {
     let relative = pathdiff::diff_paths(path, &project.start).unwrap_or_else(|| path.to_owned());
     if relative.as_os_str().is_empty() { ".".into() } else { relative.display().to_string() }
 }

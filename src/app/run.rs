@@ -38,13 +38,12 @@ impl<'a> Run<'a> {
     }
 
     /// The result of the last `command` on this artifact, unless that command has been started again since.
-    #[expect(dead_code, reason = "`apply` will reuse its edits")]
     pub(super) fn earlier_result(
         project: &Project,
         file: &ArtifactFile,
         command: &str,
     ) -> Result<Option<OneOffResult>> {
-        start::finished_one_off(project, file, command)
+        Ok(start::one_off_session(project, file, command)?.and_then(|session| session.result()))
     }
 
     /// Takes over a debate that another process left waiting. `project` comes from [`project_of`].

@@ -3,7 +3,9 @@
 use std::ops::RangeInclusive;
 
 use crate::app::next_step::NextStep;
+use crate::engine::concern::ConcernId;
 use crate::engine::debate::Debate;
+use crate::engine::implementation::Implementation;
 use crate::engine::turns::OneOff;
 use crate::error::Result;
 use crate::project::Project;
@@ -70,6 +72,26 @@ impl Snapshot {
     pub fn is_review(&self) -> bool {
         let State::Done { one_off: Some(result), .. } = &self.state else { return false };
         self.debate.progress.rounds == 0 && matches!(result.task, OneOff::Review(_) | OneOff::Recheck(_))
+    }
+
+    /// The turn that has just ended, if the session was a one-off.
+    pub(super) fn one_off(&self) -> Option<&OneOffResult> {
+        let State::Done { one_off, .. } = &self.state else { return None };
+        one_off.as_deref()
+    }
+
+    /// If a revision has just been designed, the concerns that it fixes.
+    pub fn revised_concerns(&self) -> Option<&[ConcernId]> {
+        let OneOff::Revision(turn) = &self.one_off()?.task else { return None };
+        Some(&turn.concerns)
+    }
+
+    /// If the code has just been verified, the results.
+    pub fn verified(&self) -> Option<&Implementation> {
+        self.debate
+            .implementation
+            .as_ref()
+            .filter(|_| self.one_off().is_some_and(|result| matches!(result.task, OneOff::Verification(_))))
     }
 
     /// Whether the debate has ended without a file in the workspace.

@@ -51,12 +51,18 @@ pub struct Cli {
 pub enum Command {
     /// Rank a proposal's concerns, with checked quotes, in one model call
     Review(crate::cli::commands::review::Args),
+    /// Revise the proposal's own files so that the standing concerns no longer hold, then recheck it
+    Apply(crate::cli::commands::apply::Args),
+    /// Check this branch's code against the debate's fixes; exit 1 if it breaks one
+    Verify(crate::cli::commands::verify::Args),
     /// Check artifacts, with no model and no network; exit 1 if one fails
     Check(crate::cli::commands::check::Args),
     /// Show a debate: its outcome and standing concerns, as text, JSON or a web page
     Show(crate::cli::commands::show::Args),
     /// List every debate with its outcome, and whether its proposal has changed since
     List,
+    /// Accept a risk, or resolve or reopen a concern
+    Mark(crate::cli::commands::mark::Args),
     /// Rule on the standing concerns against a revised proposal, in one call
     Recheck(crate::cli::commands::recheck::Args),
     /// Show what would be debated, and call no model

@@ -13,8 +13,8 @@ use clap::Parser;
 
 use self::args::{Cli, Command, Global};
 use self::commands::{
-    agents, answer, brief, check, close, completions, debate, doctor, install, list, mcp, new, pr, recheck, refresh,
-    reply, review, show, threads,
+    agents, answer, apply, brief, check, close, completions, debate, doctor, install, list, mark, mcp, new, pr,
+    recheck, refresh, reply, review, show, threads, verify,
 };
 use self::ui::output;
 use crate::error::{Error, ErrorKind, Result};
@@ -66,6 +66,9 @@ fn dispatch(Cli { global, run, command }: Cli) -> Result<Exit> {
         Command::Agents => agents::run(&global),
         Command::Answer(args) => answer::run(&global, args),
         Command::Reply(args) => reply::run(&global, args),
+        Command::Apply(args) => apply::run(&global, args),
+        Command::Verify(args) => verify::run(&global, args),
+        Command::Mark(args) => mark::run(&global, args),
         Command::Check(args) => check::run(&global, args),
         Command::Recheck(args) => recheck::run(&global, args),
         Command::Refresh(args) => refresh::run(&global, args),

@@ -19,11 +19,11 @@ pub fn advance_and_report(project: &Project, run: Run<'_>, job: &Job, screen: &S
 }
 
 /// Shows an operation's progress until it stops, or until Ctrl-C.
-pub fn watch(project: &Project, screen: &Screen, work: impl Future<Output = Result<Snapshot>>) -> Result<Snapshot> {
+pub fn watch<T>(project: &Project, screen: &Screen, work: impl Future<Output = Result<T>>) -> Result<T> {
     screen.set_terse(project.options.hosted);
-    let snapshot = block_on(work);
+    let result = block_on(work);
     screen.clear();
-    snapshot
+    result
 }
 
 /// Every run ends here, whichever command took its last turn.

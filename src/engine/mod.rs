@@ -3,8 +3,6 @@
 //! [`schedule`] says which turns come next, [`prompt`] words one, [`reply`] reads the answer, and
 //! [`apply`] folds it into the [`debate::Debate`].
 
-#![allow(dead_code, unused_imports, reason = "the commands that use the newest turns are being written")]
-
 pub mod apply;
 pub mod claim;
 pub mod concern;

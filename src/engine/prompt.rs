@@ -142,7 +142,11 @@ fn conclusion(debate: &Debate, turn: &Turn) -> String {
         return String::new();
     }
     let synthesis = debate.conclusion.synthesis.as_ref();
-    synthesis.map(|synthesis| synthesis.refined_proposal.as_str().to_owned()).unwrap_or_default()
+    let refined = synthesis.map(|synthesis| synthesis.refined_proposal.as_str()).unwrap_or_default();
+    match debate.advice_against() {
+        Some(instead) => format!("{refined}\n\nThe advice is not to go ahead. Instead: {instead}"),
+        None => refined.to_owned(),
+    }
 }
 
 fn sides(debate: &Debate, turn: &Turn) -> String {

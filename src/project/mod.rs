@@ -8,10 +8,10 @@ pub mod subject;
 
 use std::path::{Path, PathBuf};
 
-pub use self::options::Options;
+pub use self::options::{Options, WhenDesigned};
 use crate::artifact::ArtifactFile;
 use crate::error::{Error, Result};
-use crate::research::{Research, SearchProvider, Setup, WebSetup};
+use crate::research::{Changes, Research, SearchProvider, Setup, WebSetup};
 use crate::workspace::settings::{Layer, Settings, UserDirs};
 use crate::workspace::{Thread, Workspace};
 
@@ -65,12 +65,17 @@ impl Project {
     }
 
     pub fn research(&self, brief: &str, thread_dir: Option<PathBuf>) -> Research {
-        Research::new(Setup {
+        let research = Research::new(Setup {
             roots: self.workspace.roots.clone(),
             thread_dir,
             brief: brief.to_owned(),
             web: self.web(),
-        })
+        });
+        // If the diff has gone since the prompt was written, the speaker still has the files themselves.
+        match self.options.diff_base.as_deref().map(|base| Changes::since(&self.workspace.roots, Some(base))) {
+            Some(Ok(changes)) => research.with_changes(changes),
+            Some(Err(_)) | None => research,
+        }
     }
 
     /// `None` when the web is turned off.

@@ -20,4 +20,18 @@ pub struct Options {
     pub no_questions: bool,
     /// Started by a coding agent: relay if no model is set, and let the user confirm the framing.
     pub hosted: bool,
+    /// For `debate verify`: speakers get a tool that reads the changes since this commit.
+    #[serde(default)]
+    pub diff_base: Option<String>,
+    #[serde(default)]
+    pub when_designed: WhenDesigned,
+}
+
+/// What `debate apply` does once it has a revision.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum WhenDesigned {
+    #[default]
+    Ask,
+    Write,
+    Print,
 }

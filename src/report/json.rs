@@ -62,7 +62,7 @@ struct RevisionView<'a> {
 }
 
 #[derive(Debug, Serialize)]
-struct ImplementationView<'a> {
+pub struct ImplementationView<'a> {
     base: &'a Line,
     commitments: Vec<CommitmentView<'a>>,
     departures: Vec<DepartureView<'a>>,
@@ -205,7 +205,7 @@ impl VerdictView {
 }
 
 impl<'a> ImplementationView<'a> {
-    fn of(implementation: &'a Implementation) -> Self {
+    pub fn of(implementation: &'a Implementation) -> Self {
         let commitments = implementation.commitments.iter().map(|commitment| CommitmentView {
             concern: commitment.concern,
             state: commitment.state,

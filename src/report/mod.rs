@@ -4,5 +4,5 @@ pub mod html;
 mod json;
 mod summary;
 
-pub use json::Overview;
+pub use json::{ImplementationView, Overview};
 pub use summary::{ConcernSummary, Fix, Summary};

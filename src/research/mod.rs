@@ -60,7 +60,6 @@ impl Research {
     }
 
     /// Also offers the `diff` tool, which pages through `changes`, and accepts quotes that were copied from a diff.
-    #[cfg_attr(not(test), expect(dead_code, reason = "for `debate verify`"))]
     pub fn with_changes(self, changes: Changes) -> Self {
         Self { changes: Some(Arc::new(changes)), ..self }
     }

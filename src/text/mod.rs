@@ -6,6 +6,7 @@ pub mod html;
 pub mod line;
 mod literal;
 mod loose;
+pub mod patch;
 mod plain;
 pub mod prose;
 

@@ -61,8 +61,12 @@ impl ExactText {
         Ok(ExactText { text, encoding, is_reversible })
     }
 
+    /// The name of the file's encoding, if that cannot hold every character.
+    pub fn legacy_encoding(&self) -> Option<&'static str> {
+        (self.encoding.output_encoding() != UTF_8).then(|| self.encoding.name())
+    }
+
     /// The bytes of `edited`, a changed copy of [`ExactText::text`]. What did not change keeps its bytes.
-    #[cfg_attr(not(test), expect(dead_code, reason = "`debate apply` will use it"))]
     pub fn encode(&self, edited: &str) -> Result<Vec<u8>, CannotEncode> {
         if !self.is_reversible {
             return Err(CannotEncode(self.encoding.name()));

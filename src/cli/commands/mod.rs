@@ -2,6 +2,7 @@
 
 pub mod agents;
 pub mod answer;
+pub mod apply;
 pub mod brief;
 pub mod check;
 pub mod close;
@@ -10,6 +11,7 @@ pub mod debate;
 pub mod doctor;
 pub mod install;
 pub mod list;
+pub mod mark;
 pub mod mcp;
 pub mod new;
 pub mod pr;
@@ -19,3 +21,4 @@ pub mod reply;
 pub mod review;
 pub mod show;
 pub mod threads;
+pub mod verify;

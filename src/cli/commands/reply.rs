@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::app::{self, Confirmation, Job, Run};
 use crate::cli::args::{Global, read_text, standard_input};
+use crate::cli::commands::apply;
 use crate::cli::ui::screen::Screen;
 use crate::cli::{Exit, running};
 use crate::error::{Error, Result};
@@ -26,6 +27,9 @@ pub fn run(global: &Global, args: Args) -> Result<Exit> {
     let run = Run::reopen(&project, &args.id)?;
     let screen = Screen::new(global.json);
     let snapshot = running::watch(&project, &screen, run.reply(args.id, text, &screen))?;
+    if let (Some(concerns), Some(artifact)) = (snapshot.revised_concerns(), &snapshot.artifact) {
+        return apply::after_reply(&project, artifact, concerns, &screen);
+    }
     running::report(&project, &snapshot, &Job::default(), &screen)
 }
 

@@ -4,8 +4,10 @@ use serde_json::{Value, json};
 
 use crate::app::{NextStep, Snapshot, State, Waiting};
 use crate::cli::Exit;
+use crate::cli::ui::implementation;
 use crate::cli::ui::output::{self, BOLD};
 use crate::engine::debate::Debate;
+use crate::report::ImplementationView;
 use crate::text::line::{Line, printable};
 
 const PAUSED: &str = "This debate is run round by round over MCP, and is now between rounds. \
@@ -21,6 +23,9 @@ pub fn report(snapshot: &Snapshot, as_json: bool) -> Exit {
                 if snapshot.is_review() {
                     output::say_markdown(&ranked_concerns(&snapshot.debate));
                 }
+                if let Some(verified) = snapshot.verified() {
+                    implementation::show(&snapshot.debate, verified);
+                }
                 output::say(&format!("\n{path}"));
                 if let Some(next) = next {
                     output::progress(&format!("{BOLD}Next:{BOLD:#} {}\n", printable(&describe_next(next))));
@@ -33,6 +38,9 @@ pub fn report(snapshot: &Snapshot, as_json: bool) -> Exit {
         }
     }
     match snapshot.state {
+        State::Done { .. } if snapshot.verified().is_some() && !snapshot.debate.broken_commitments().is_empty() => {
+            Exit::CheckFailed
+        }
         State::Done { .. } | State::Cancelled => Exit::Done,
         State::Waiting(_) | State::Paused | State::Recalled => Exit::Waiting,
     }
@@ -47,11 +55,20 @@ fn last_event(snapshot: &Snapshot) -> Value {
         })
     };
     match &snapshot.state {
-        State::Done { .. } => json!({
-            "event": "done", "debate_id": id, "artifact": artifact, "outcome": debate.outcome_name(),
-            "summary": snapshot.summary(), "rounds": debate.progress.rounds, "tokens": debate.log.spent.tokens(),
-            "cost": debate.log.spent.known_dollars(),
-        }),
+        State::Done { .. } => {
+            let mut done = json!({
+                "event": "done", "debate_id": id, "artifact": artifact, "outcome": debate.outcome_name(),
+                "summary": snapshot.summary(), "rounds": debate.progress.rounds, "tokens": debate.log.spent.tokens(),
+                "cost": debate.log.spent.known_dollars(),
+            });
+            if let Some(verified) = snapshot.verified() {
+                let view = json!(ImplementationView::of(verified));
+                for field in ["base", "commitments", "departures"] {
+                    done[field] = view[field].clone();
+                }
+            }
+            done
+        }
         State::Waiting(waiting) => waiting_event(waiting, false),
         State::Paused | State::Recalled => waiting_event(&Waiting::default(), true),
         State::Cancelled => json!({"event": "cancelled"}),
@@ -86,12 +103,17 @@ fn describe_next(next: &NextStep) -> String {
         NextStep::Verify { artifact } => {
             format!("`debate check` gates it in CI. Once there is code, run `debate verify {}`.", for_shell(artifact))
         }
+        NextStep::FixCode { artifact } => format!(
+            "fix the code and run `debate verify {}` again, or accept the risk with `debate mark`.",
+            for_shell(artifact)
+        ),
+        NextStep::Check => "commit the artifact with the code. `debate check` gates it in CI.".into(),
         NextStep::Show { artifact } => format!("`debate show {} --html` makes a page to share.", for_shell(artifact)),
     }
 }
 
 /// The argument as it can be pasted into a shell.
-fn for_shell(argument: &str) -> String {
+pub fn for_shell(argument: &str) -> String {
     if argument.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c)) {
         argument.to_owned()
     } else {

@@ -3,6 +3,7 @@
 pub mod dry_run;
 pub mod ending;
 mod hints;
+mod implementation;
 pub mod live;
 pub mod markdown;
 mod menu;

@@ -36,6 +36,11 @@ impl Screen {
         self.transcript.borrow_mut().live.clear();
     }
 
+    pub fn read_line(&self, question: &str) -> Result<String> {
+        self.clear();
+        Input::<String>::new().with_prompt(question).allow_empty(true).interact_text().map_err(prompt_failed)
+    }
+
     fn edit(&self, framing: &FramingView) -> Result<Confirmation> {
         let has_editor = ["VISUAL", "EDITOR"].iter().any(|name| std::env::var_os(name).is_some());
         let text = if has_editor {

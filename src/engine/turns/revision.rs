@@ -1,5 +1,6 @@
 //! `debate apply`: the proponent designs a revision of the proposal, as edits to its own files.
 
+use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 
 use super::{Purpose, TurnRules};
@@ -11,7 +12,7 @@ use crate::engine::role::Role;
 use crate::engine::schema::{Field, Fields};
 use crate::engine::turn::Turn;
 use crate::text::edits::{self, Replacement};
-use crate::text::line::joined;
+use crate::text::line::{joined, printable};
 use crate::text::prose::fenced;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +29,8 @@ pub struct SourceFile {
     pub path: String,
     /// Exactly as the file holds it, but with LF line endings and no byte order mark.
     pub text: String,
+    /// Set for an encoding that cannot hold every character, such as windows-1252.
+    pub encoding: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,6 +58,14 @@ impl RevisionTurn {
                 .filter(|(_, edit)| edit.file == file.path)
                 .map(|(place, edit)| (place, edit.replacement()))
                 .unzip();
+            for (place, replacement) in places.iter().zip(&own) {
+                if let Some(fault) = file.unwritable(replacement) {
+                    return Err(BadReply(format!(
+                        "`record.edits[{place}].new` cannot be written to {}: {fault}",
+                        file.path
+                    )));
+                }
+            }
             edits::apply(&file.text, &own).map_err(|misfit| {
                 BadReply(format!(
                     "`record.edits[{}].old` {} in {}. {}",
@@ -65,7 +76,28 @@ impl RevisionTurn {
                 ))
             })?;
         }
+        if edits.iter().all(|edit| edit.old == edit.new) {
+            return Err(BadReply(
+                "`record.edits` changes nothing. If no design saves the aim, make the document say so".into(),
+            ));
+        }
         Ok(edits)
+    }
+}
+
+impl SourceFile {
+    /// Why the new text cannot go into this file, if it cannot.
+    fn unwritable(&self, Replacement { old, new }: &Replacement<'_>) -> Option<String> {
+        let encoding = self.encoding.as_ref().and_then(|name| Encoding::for_label(name.as_bytes()));
+        new.chars().filter(|c| *c != '\r' && !old.contains(*c)).find_map(|c| {
+            let character = c.to_string();
+            // The author agrees to a diff, so it must show everything that would be written.
+            if printable(&character).is_empty() {
+                return Some(format!("it holds the invisible character {}", c.escape_unicode()));
+            }
+            let encoding = encoding.filter(|encoding| encoding.encode(&character).2)?;
+            Some(format!("its encoding, {}, cannot hold `{c}`. Use plain ASCII in its place", encoding.name()))
+        })
     }
 }
 

@@ -1,5 +1,4 @@
 //! The changes on the current branch, which `debate verify` checks against a debate.
-#![cfg_attr(not(test), allow(dead_code, reason = "for `debate verify`"))]
 
 use std::path::Path;
 

@@ -22,7 +22,7 @@ use crate::project::redact::Redactor;
 use crate::project::subject::Assembled;
 use crate::project::{Options, Project};
 use crate::run::state;
-use crate::run::turn::{RequestBuilder, SessionFacts};
+use crate::run::turn::{RequestBuilder, SessionFacts, start_count_at};
 use crate::text::line::Line;
 use crate::workspace::roots::Roots;
 
@@ -195,6 +195,12 @@ impl Session {
 
     pub(super) fn facts(&self, debate: &Debate) -> SessionFacts<'_> {
         SessionFacts { id: &self.id, folder: &self.folder, baseline: self.baseline, recorded: debate.log.spent }
+    }
+
+    /// Counts calls that an earlier step of the same command made, towards this session's limits and the artifact's
+    /// total. Once the session has a count of its own, it includes them already.
+    pub fn count_earlier_calls(&self, spent: Spent) {
+        start_count_at(&self.folder, self.baseline + spent);
     }
 
     pub fn request_builder(&self, project: &Project) -> RequestBuilder {

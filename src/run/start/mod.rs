@@ -13,7 +13,7 @@ mod target;
 use self::decide::{Decision, Question, decide};
 use self::facts::Gathered;
 pub use self::locate::newest;
-pub use self::one_off::{OneOffJob, OneOffTarget, finished_one_off, start_one_off};
+pub use self::one_off::{OneOffJob, OneOffTarget, forget_one_off, one_off_session, start_one_off};
 use self::request::{Job, Which};
 pub use self::target::choose_thread;
 use crate::engine::debate::Debate;

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::project::Project;
 use crate::project::subject::Assembled;
 use crate::run::event::Frontend;
-use crate::run::session::{Consent, LockedSession, OneOffResult, Opening, Session, SessionSlot, Storage, Task, Work};
+use crate::run::session::{Consent, LockedSession, Opening, Session, SessionSlot, Storage, Task, Work};
 use crate::run::start::decide::Refusal;
 use crate::run::start::draft;
 use crate::run::start::facts::Gathered;
@@ -39,10 +39,17 @@ pub fn start_one_off(
     OneOffTarget::artifact(project, request.file)?.start(project, request.command, request.job, choose_task)
 }
 
-/// The result of the last `command` on this artifact, unless another has been started since.
-pub fn finished_one_off(project: &Project, file: &ArtifactFile, command: &str) -> Result<Option<OneOffResult>> {
-    let slot = OneOffTarget::artifact(project, file)?.slot(project, command, &Job::default())?;
-    Ok(slot.occupant().and_then(|session| session.result()))
+/// The session of the last `command` on this artifact, finished or not.
+pub fn one_off_session(project: &Project, file: &ArtifactFile, command: &str) -> Result<Option<Session>> {
+    Ok(OneOffTarget::artifact(project, file)?.slot(project, command, &Job::default())?.occupant())
+}
+
+/// Deletes that session, with its result.
+pub fn forget_one_off(project: &Project, file: &ArtifactFile, command: &str) -> Result<()> {
+    if let Some(session) = one_off_session(project, file, command)? {
+        session.discard();
+    }
+    Ok(())
 }
 
 impl OneOffTarget {

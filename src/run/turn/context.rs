@@ -192,3 +192,12 @@ impl<'a> RunContext<'a> {
         relay::remove_prompts(&self.project.workspace, &self.session_id);
     }
 }
+
+/// Sets the count of spending in a session's `folder`, unless it has one.
+pub fn start_count_at(folder: &Path, total: Spent) {
+    let file = Journal::in_session(folder).spending_file();
+    if !file.exists() {
+        // If the folder cannot be written, the journal warns of that.
+        crate::run::state::store(&file, &total).ok();
+    }
+}

@@ -18,9 +18,11 @@ mod tool_loop;
 
 pub use budget::spent;
 pub use completed::{CompletedTurn, TurnResult, unusable};
-pub use context::{RunContext, SessionFacts};
+pub use context::{RunContext, SessionFacts, start_count_at};
 pub use models::ModelChoice;
 pub use relay::RelayedReply;
 pub use requests::RequestBuilder;
 pub use single::ask_once;
 pub use speaker::speak;
+#[cfg(feature = "evals")]
+pub use tool_loop::CALLS_PER_TURN;

@@ -102,7 +102,6 @@ impl Roots {
     }
 
     /// As [`Roots::read`], but with the text exactly as the file has it, so that a part of it can be replaced.
-    #[expect(dead_code, reason = "`debate apply` will use it")]
     pub fn read_exact(&self, path: &Path) -> Result<ExactText, Refusal> {
         let exact = ExactText::decode(&self.load(path)?).map_err(|_| Refusal::NotText(self.shown(path)))?;
         if holds_private_key(&exact.text) {
