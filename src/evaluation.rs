@@ -5,12 +5,15 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::engine::evidence::{Citation, Mark};
 use crate::engine::reply;
+use crate::engine::tool::ToolCall;
 use crate::model::Request;
 use crate::project::{Options, Project};
 use crate::run::turn::{ModelChoice, ask_once};
 use crate::run::{Event, Frontend};
+use crate::text::edits::{self, Replacement};
+
+pub const TOOL_CALLS_PER_TURN: usize = crate::run::turn::CALLS_PER_TURN;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -33,11 +36,23 @@ pub fn split(text: &str) -> Outcome<(String, Value)> {
     Ok(reply::split(text)?)
 }
 
-/// Looks a quote up just as a debate does.
-pub fn quote_is_found(workspace: &Path, brief: &str, source: &str, quote: &str) -> Outcome<bool> {
-    let research = project(workspace, Vec::new())?.research(brief, None);
-    let citation = Citation { source: source.to_owned(), quote: quote.to_owned() };
-    Ok(block_on(research.check(&citation))?.mark == Mark::Found)
+/// `text` after the `edits` of a record, each an object with `old` and `new`.
+pub fn edited(text: &str, edits: &Value) -> Outcome<String> {
+    let edits = edits.as_array().ok_or("`edits` is not a list")?.iter();
+    let edits = edits.map(|edit| Some(Replacement { old: edit["old"].as_str()?, new: edit["new"].as_str()? }));
+    let edits: Vec<_> = edits.collect::<Option<_>>().ok_or("an edit lacks `old` or `new`")?;
+    Ok(edits::apply(text, &edits).map_err(|misfit| format!("the `old` of an edit {}", misfit.fault))?)
+}
+
+/// The research tools as a model is given them, one JSON object on each line.
+pub fn tools(workspace: &Path) -> Outcome<String> {
+    let tools = project(workspace, Vec::new())?.research("", None).tools();
+    Ok(tools.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?.join("\n"))
+}
+
+pub fn run_tool(workspace: &Path, name: &str, arguments: Value) -> Outcome<String> {
+    let research = project(workspace, Vec::new())?.research("", None);
+    block_on(research.run(&ToolCall { id: String::new(), name: name.to_owned(), arguments }))
 }
 
 fn project(workspace: &Path, models: Vec<String>) -> Outcome<Project> {

@@ -1,15 +1,17 @@
-//! The baseline: one call to the same model, with the same brief and tools, asking for a critical review.
+//! The rival: one plain review, and then one rewrite with the same instructions that `debate apply` gives.
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::case::Case;
-use crate::debating::{run, words, words_through};
 use crate::{Args, Finding, Outcome, Review, speaker};
+
+const REWRITE: &str = include_str!("../../templates/prompts/revision.md");
+const EDITS: &str = r#"End with one record in a `json` fence: `{"edits": [{"old": "...", "new": "..."}]}`"#;
 
 #[derive(Deserialize)]
 struct Record {
     findings: Vec<Reported>,
-    first_action: String,
 }
 
 #[derive(Deserialize)]
@@ -17,41 +19,31 @@ struct Reported {
     title: String,
     why: String,
     severity: String,
-    #[serde(default)]
-    evidence: Vec<Quote>,
-}
-
-#[derive(Deserialize)]
-struct Quote {
-    source: String,
-    quote: String,
 }
 
 /// `None` while a relayed reply is awaited.
 pub fn review(args: &Args, case: &Case) -> Outcome<Option<Review>> {
-    let workspace = case.workspace("second")?;
-    let brief = run(args, &workspace, &[&["brief"], &case.proposal_args()[..]].concat(), "")?;
-    let brief = brief["text"].as_str().unwrap_or_default();
-    let prompt = format!("{}{brief}", include_str!("baseline.md"));
-    let Some((reply, tokens)) = speaker::ask(case, "baseline", &args.model, &workspace, &prompt, true)? else {
-        return Ok(None);
-    };
-    let (prose, record): (String, Record) = speaker::parsed(case, "baseline", &reply)?;
-    let quotes = record.findings.iter().flat_map(|finding| &finding.evidence);
-    let found = quotes.map(|cited| debate::evaluation::quote_is_found(&workspace, brief, &cited.source, &cited.quote));
-    let found: Vec<bool> = found.collect::<Outcome<_>>()?;
-    let finding = |reported: &Reported| Finding {
-        text: format!("{} {}", reported.title, reported.why),
-        blocker: reported.severity == "blocker",
-        stands: true,
-        resolved: false,
-    };
+    let prompt = format!("{}{}", include_str!("baseline.md"), case.proposal);
+    let Some(reply) = speaker::ask(args, case, "baseline", Some("plain"), &prompt)? else { return Ok(None) };
+    let record: Record = speaker::parsed(case, "baseline", &reply, Ok)?;
+    let finding =
+        |Reported { title, why, severity }| Finding { id: String::new(), text: format!("{title} {why}"), severity };
     Ok(Some(Review {
-        findings: record.findings.iter().map(finding).collect(),
-        quotes: found.len(),
-        quotes_found: found.iter().filter(|found| **found).count(),
-        tokens,
-        words: words(&prose),
-        words_to_action: words_through(&prose, &record.first_action),
+        findings: record.findings.into_iter().map(finding).collect(),
+        outcome: None,
+        calls: 1,
+        text: reply,
     }))
+}
+
+pub fn rewrite(args: &Args, case: &Case, review: &Review) -> Outcome<Option<String>> {
+    let prompt = format!(
+        "# The debate\n\nIt had one turn, this review:\n\n{}\n\n# Your task\n\n{REWRITE}\n## The file {}\n\n`````text\n{}`````\n\n{EDITS}\n",
+        review.text, case.file, case.proposal
+    );
+    let Some(reply) = speaker::ask(args, case, "rewrite", Some("plain"), &prompt)? else { return Ok(None) };
+    speaker::parsed(case, "rewrite", &reply, |record: Value| {
+        debate::evaluation::edited(&case.proposal, &record["edits"])
+    })
+    .map(Some)
 }

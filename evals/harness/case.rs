@@ -1,26 +1,24 @@
-//! A case: a workspace or a lone proposal, and the flaws that are known in it.
+//! A case: a proposal, the code that it would change if there is any, and the flaws that are known in it.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
-use crate::{Args, Outcome};
+use crate::{Args, Outcome, matcher, tree};
 
 pub struct Case {
     pub name: String,
-    pub truth: Truth,
+    /// A case with none is a control.
+    pub flaws: Vec<Flaw>,
+    /// `None` for a document.
+    pub code: Option<Code>,
+    /// The proposal's name in a workspace.
+    pub file: &'static str,
+    pub proposal: String,
+    pub uses_own_tools: bool,
     /// Where this case's runs are kept.
     pub out: PathBuf,
-    /// The name of the proposal's file, for a case with no workspace.
-    pub file: Option<String>,
-    source: PathBuf,
-}
-
-#[derive(Debug, Clone, Deserialize)]
-pub struct Truth {
-    pub sound: bool,
-    pub flaws: Vec<Flaw>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -29,73 +27,91 @@ pub struct Flaw {
     pub summary: String,
 }
 
+#[derive(Deserialize)]
+pub struct Code {
+    repo: String,
+    #[serde(skip)]
+    pub clone: PathBuf,
+    /// The commit before the change.
+    pub base: String,
+    /// The commit that built the proposal.
+    pub change: String,
+    /// A later commit that fixed the flaw and kept the feature.
+    pub fix: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct CaseFile {
+    flaws: Vec<Flaw>,
+    #[serde(flatten)]
+    code: Option<Code>,
+}
+
 pub fn load_all(args: &Args) -> Outcome<Vec<Case>> {
     std::fs::create_dir_all(&args.out)?;
     let out = args.out.canonicalize()?;
     if out.ancestors().any(|folder| folder.join(".git").exists() || folder.join("threads").exists()) {
-        return Err(
-            "--out lies in a repository or workspace that speakers could read. Choose a folder elsewhere.".into()
-        );
+        return Err("--out lies in a repository or workspace that speakers could read. Choose another folder.".into());
     }
-    let listed: BTreeMap<String, Truth> = args.flaws.as_deref().map(read_json).transpose()?.unwrap_or_default();
-    let mut cases = Vec::new();
-    for given in &args.cases {
-        let folders = walkdir::WalkDir::new(given.canonicalize()?).max_depth(1).sort_by_file_name();
-        for folder in folders {
-            cases.extend(load(folder?.path(), &out, &listed)?);
+    args.cases.iter().map(|folder| load(args, folder, &out)).collect()
+}
+
+fn load(args: &Args, folder: &Path, out: &Path) -> Outcome<Case> {
+    let name = folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let CaseFile { flaws, mut code } = serde_json::from_str(&read(&folder.join("case.json"))?)?;
+    let (file, source) = match &mut code {
+        Some(code) => {
+            let clone = args.clones.iter().find_map(|given| given.strip_prefix(&format!("{}=", code.repo)));
+            code.clone = clone.ok_or_else(|| format!("{name} needs --clone {}=PATH", code.repo))?.into();
+            ("proposal.md", folder.to_owned())
         }
-    }
-    if cases.is_empty() {
-        Err("no case found: each is a folder with workspace/ or a proposal file".into())
-    } else {
-        Ok(cases)
-    }
+        None => {
+            let documents = args.documents.as_ref().ok_or_else(|| format!("{name} needs --documents FOLDER"))?;
+            ("proposal.rst", documents.join(&name))
+        }
+    };
+    // Speakers see this path, and a case's name may say whether it is a control.
+    let out = out.join(format!("case-{}", &matcher::digest(&name)[..4]));
+    let uses_own_tools = args.own_tools.contains(&name);
+    Ok(Case { name, flaws, code, file, proposal: read(&source.join(file))?, uses_own_tools, out })
 }
 
-fn load(folder: &Path, out: &Path, listed: &BTreeMap<String, Truth>) -> Outcome<Option<Case>> {
-    let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let file = ["proposal.md", "proposal.rst", "proposal.txt"].into_iter().find(|file| folder.join(file).exists());
-    if file.is_none() && !folder.join("workspace").is_dir() {
-        return Ok(None);
-    }
-    let truth = listed.get(&name).cloned().map_or_else(|| read_json(&folder.join("flaws.json")), Ok)?;
-    // Speakers see this path, and a case's name may say whether it is sound.
-    let out = out.join(format!("case-{}", &crate::matcher::digest(&name)[..4]));
-    Ok(Some(Case { name, truth, out, file: file.map(String::from), source: folder.to_owned() }))
-}
-
-fn read_json<T: serde::de::DeserializeOwned>(path: &Path) -> Outcome<T> {
-    let text = std::fs::read_to_string(path).map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
-    Ok(serde_json::from_str(&text).map_err(|cause| format!("{}: {cause}", path.display()))?)
+fn read(path: &Path) -> Outcome<String> {
+    Ok(std::fs::read_to_string(path).map_err(|cause| format!("cannot read {}: {cause}", path.display()))?)
 }
 
 impl Case {
-    /// A copy for one system, with nothing but what its speakers may see.
-    pub fn workspace(&self, system: &str) -> Outcome<PathBuf> {
-        let copy = self.out.join(system);
-        if copy.exists() {
-            return Ok(copy);
-        }
-        std::fs::create_dir_all(&copy)?;
-        if let Some(file) = &self.file {
-            std::fs::copy(self.source.join(file), copy.join(file))?;
-            return Ok(copy);
-        }
-        let source = self.source.join("workspace");
-        for entry in walkdir::WalkDir::new(&source) {
-            let entry = entry?;
-            let target = copy.join(entry.path().strip_prefix(&source)?);
-            if entry.file_type().is_dir() {
-                std::fs::create_dir_all(target)?;
-            } else {
-                std::fs::copy(entry.path(), target)?;
-            }
-        }
-        Ok(copy)
+    pub fn is_reverted_change(&self) -> bool {
+        self.code.is_some() && !self.flaws.is_empty()
     }
 
-    /// The arguments that tell `debate` where the proposal is.
-    pub fn proposal_args(&self) -> Vec<&str> {
-        self.file.iter().flat_map(|file| ["--file", file]).collect()
+    /// A folder with the proposal and the code at `base`, but no history. Each system has its own.
+    pub fn workspace(&self, name: &str) -> Outcome<PathBuf> {
+        let folder = self.out.join(name);
+        if !folder.join(self.file).exists() {
+            std::fs::create_dir_all(&folder)?;
+            if let Some(code) = &self.code {
+                tree::export(&code.clone, &code.base, &folder)?;
+            }
+            std::fs::write(folder.join(self.file), &self.proposal)?;
+        }
+        Ok(folder)
+    }
+
+    /// Runs `step` until it has a result, which is then kept.
+    pub fn once<T: Serialize + DeserializeOwned>(
+        &self,
+        name: &str,
+        step: impl FnOnce() -> Outcome<Option<T>>,
+    ) -> Outcome<Option<T>> {
+        let kept = self.out.join(format!("{name}.json"));
+        if kept.exists() {
+            return Ok(Some(serde_json::from_str(&read(&kept)?)?));
+        }
+        let result = step()?;
+        if let Some(result) = &result {
+            std::fs::write(kept, serde_json::to_string_pretty(result)?)?;
+        }
+        Ok(result)
     }
 }

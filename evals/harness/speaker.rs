@@ -1,23 +1,24 @@
 //! Getting one reply, from a model or through a pair of files.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::Outcome;
+use serde::de::DeserializeOwned;
+
 use crate::case::Case;
+use crate::{Args, Outcome};
 
-pub const RELAY: &str = "relay";
-
-fn turns(case: &Case) -> PathBuf {
-    case.out.join("turns")
+fn turn_file(case: &Case, name: &str, ending: &str) -> Outcome<PathBuf> {
+    let folder = case.out.join("turns");
+    std::fs::create_dir_all(&folder)?;
+    Ok(folder.join(format!("{name}.{ending}")))
 }
 
 /// The reply to `prompt` if there is one. If not, lists the prompt's file for someone to answer.
 pub fn relayed(case: &Case, name: &str, prompt: &str) -> Outcome<Option<String>> {
-    let file = turns(case).join(format!("{name}.md"));
-    if let Ok(reply) = std::fs::read_to_string(file.with_extension("reply")) {
+    if let Ok(reply) = std::fs::read_to_string(turn_file(case, name, "reply")?) {
         return Ok(Some(reply));
     }
-    std::fs::create_dir_all(turns(case))?;
+    let file = turn_file(case, name, "md")?;
     std::fs::write(&file, prompt)?;
     println!("{}", file.display());
     Ok(None)
@@ -25,51 +26,39 @@ pub fn relayed(case: &Case, name: &str, prompt: &str) -> Outcome<Option<String>>
 
 /// Keeps a refused reply for the record, and makes room for another.
 pub fn set_aside(case: &Case, name: &str) -> Outcome<()> {
-    let free = (1..).map(|number| turns(case).join(format!("{name}.refused-{number}"))).find(|path| !path.exists());
-    Ok(std::fs::rename(turns(case).join(format!("{name}.reply")), free.unwrap_or_default())?)
+    let reply = turn_file(case, name, "reply")?;
+    let free = (1..).map(|number| reply.with_extension(format!("refused-{number}"))).find(|path| !path.exists());
+    Ok(std::fs::rename(&reply, free.unwrap_or_default())?)
 }
 
-/// A relay reports no usage, so this counts a token for four bytes of prompts and replies. It leaves out research.
-pub fn relayed_tokens(case: &Case, counts: impl Fn(&str) -> bool) -> u64 {
-    let files = std::fs::read_dir(turns(case)).into_iter().flatten().flatten();
-    let counted = files.filter(|file| counts(&file.file_name().to_string_lossy()));
-    counted.filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum::<u64>() / 4
+/// `workspace` names the copy of the case that the speaker may research. `None` while a relayed reply is awaited.
+pub fn ask(args: &Args, case: &Case, name: &str, workspace: Option<&str>, prompt: &str) -> Outcome<Option<String>> {
+    let workspace = workspace.map(|name| case.workspace(name)).transpose()?;
+    if args.model == "relay" {
+        let research = workspace.map_or("Open no other file.".into(), |folder| {
+            let folder = folder.display();
+            format!("Research with your own read-only tools, only in {folder}. Run none of its code, and do not use the web.")
+        });
+        return relayed(case, name, &format!("This file is your whole task. {research}\n\n{prompt}"));
+    }
+    let kept = turn_file(case, name, "reply")?;
+    if !kept.exists() {
+        let has_tools = workspace.is_some();
+        let (reply, _) =
+            debate::evaluation::ask(workspace.as_ref().unwrap_or(&case.out), &args.model, prompt, has_tools)?;
+        std::fs::write(&kept, reply)?;
+    }
+    Ok(Some(std::fs::read_to_string(kept)?))
 }
 
-/// The reply and the tokens used. `None` while a relayed reply is awaited.
-pub fn ask(
+/// What `read` makes of a reply's record. A reply that cannot be used is set aside, so that the next run asks again.
+pub fn parsed<Record: DeserializeOwned, T>(
     case: &Case,
     name: &str,
-    model: &str,
-    workspace: &Path,
-    prompt: &str,
-    tools: bool,
-) -> Outcome<Option<(String, u64)>> {
-    if model == RELAY {
-        let research = match tools {
-            true => format!(
-                "Research with your own read-only tools, only in {}. Run none of its code, and do not use the web.",
-                workspace.display()
-            ),
-            false => "Open no other file.".into(),
-        };
-        let reply = relayed(case, name, &format!("This file is your whole task. {research}\n\n{prompt}"))?;
-        return Ok(reply.map(|reply| (reply, relayed_tokens(case, |file| file.starts_with(name)))));
-    }
-    let kept = turns(case).join(format!("{name}.reply"));
-    if let Ok(text) = std::fs::read_to_string(&kept) {
-        return Ok(Some(serde_json::from_str(&text)?));
-    }
-    let answer = debate::evaluation::ask(workspace, model, prompt, tools)?;
-    std::fs::create_dir_all(turns(case))?;
-    std::fs::write(kept, serde_json::to_string(&answer)?)?;
-    Ok(Some(answer))
-}
-
-/// The prose and record of a reply. One that does not parse is set aside, so that the next run asks again.
-pub fn parsed<T: serde::de::DeserializeOwned>(case: &Case, name: &str, reply: &str) -> Outcome<(String, T)> {
-    let parsed =
-        debate::evaluation::split(reply).and_then(|(prose, record)| Ok((prose, serde_json::from_value(record)?)));
+    reply: &str,
+    read: impl FnOnce(Record) -> Outcome<T>,
+) -> Outcome<T> {
+    let parsed = debate::evaluation::split(reply).and_then(|(_, record)| read(serde_json::from_value(record)?));
     parsed.or_else(|fault| {
         set_aside(case, name)?;
         Err(format!("the {name} reply could not be used: {fault}. Run again to ask anew.").into())

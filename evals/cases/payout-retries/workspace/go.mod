@@ -1,3 +1,0 @@
-module example.com/payoutd
-
-go 1.22
