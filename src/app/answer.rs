@@ -6,6 +6,7 @@ use crate::artifact::{self, ArtifactFile};
 use crate::engine::concern::numbered;
 use crate::engine::debate::Debate;
 use crate::error::{Error, Result};
+use crate::gate;
 use crate::project::Project;
 use crate::project::redact::Redactor;
 use crate::run::Session;
@@ -96,7 +97,7 @@ fn debate_that_asks(project: &Project, thread: Option<&str>, number: u32) -> Res
     }
 }
 
-/// The debates of the threads in reach and, unless a thread is named, those in progress elsewhere.
+/// The debates of the threads in reach and, unless a thread is named, those that are in no thread.
 fn candidates(project: &Project, thread: Option<&str>) -> Result<Vec<ArtifactFile>> {
     let threads = match project.workspace.choose_thread(thread, &project.start)? {
         ThreadChoice::One(thread) => vec![thread],
@@ -105,7 +106,9 @@ fn candidates(project: &Project, thread: Option<&str>) -> Result<Vec<ArtifactFil
     };
     let mut files: Vec<_> = threads.iter().flat_map(artifact::in_thread).map(|path| project.artifact(&path)).collect();
     if thread.is_none() {
-        for file in Session::unfinished(project).iter().filter_map(|session| session.file(project).ok()) {
+        let saved = gate::all_artifacts(project)?.into_iter().map(|path| project.artifact(&path));
+        let in_progress = Session::unfinished(project).into_iter().filter_map(|session| session.file(project).ok());
+        for file in saved.chain(in_progress) {
             if project.holder(file.path())?.is_none() && files.iter().all(|known| known.path() != file.path()) {
                 files.push(file);
             }

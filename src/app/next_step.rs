@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::engine::concern::Severity;
 use crate::engine::debate::Debate;
+use crate::engine::headline::{Headline, NextCommand};
 use crate::engine::subject::Origin;
 use crate::project::Project;
 
@@ -15,6 +16,10 @@ pub enum NextStep {
         debate_arguments: Vec<String>,
         artifact: String,
     },
+    /// A review has found nothing that needs a revision.
+    Debate {
+        debate_arguments: Vec<String>,
+    },
     /// Concerns stand, so the proposal needs revising.
     Apply {
         artifact: String,
@@ -23,34 +28,31 @@ pub enum NextStep {
     Verify {
         artifact: String,
     },
-    /// The code goes against a fix.
+    /// The code breaks a commitment.
     FixCode {
         artifact: String,
     },
-    /// The code has been verified, and breaks no commitment.
     Check,
+    /// No other command follows, as after a verdict.
     Show {
         artifact: String,
     },
 }
 
 impl NextStep {
-    /// For the finished debate that is saved at `path`.
+    /// The step that the artifact's headline names, with the paths for the finished debate at `path`.
     pub(super) fn after(project: &Project, path: &Path, debate: &Debate) -> Self {
         let artifact = from_working_directory(project, path);
-        let has_serious_concern = debate.ledger.standing().any(|concern| concern.severity() != Severity::Minor);
-        if debate.plan.format.has_sides() {
-            Self::Show { artifact }
-        } else if !debate.broken_commitments().is_empty() {
-            Self::FixCode { artifact }
-        } else if debate.implementation.is_some() && !has_serious_concern {
-            Self::Check
-        } else if debate.ledger.standing().next().is_none() || (debate.revision.is_some() && !has_serious_concern) {
-            Self::Verify { artifact }
-        } else if debate.progress.rounds == 0 {
-            Self::DebateOrApply { debate_arguments: debate_arguments(project, path, debate), artifact }
-        } else {
-            Self::Apply { artifact }
+        match Headline::of(debate).next {
+            Some(NextCommand::DebateOrApply) => {
+                Self::DebateOrApply { debate_arguments: debate_arguments(project, path, debate), artifact }
+            }
+            Some(NextCommand::Debate) => Self::Debate { debate_arguments: debate_arguments(project, path, debate) },
+            Some(NextCommand::Apply) => Self::Apply { artifact },
+            Some(NextCommand::Verify) if debate.broken_commitments().is_empty() => Self::Verify { artifact },
+            Some(NextCommand::Verify) => Self::FixCode { artifact },
+            Some(NextCommand::Check) => Self::Check,
+            Some(NextCommand::Answer(_)) | None => Self::Show { artifact },
         }
     }
 }

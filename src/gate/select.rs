@@ -96,7 +96,8 @@ impl Selection {
 
 /// The path of every debate that a check of the whole workspace would look at.
 pub fn all_artifacts(project: &Project) -> Result<Vec<PathBuf>> {
-    Ok(Selection::new(project, &[])?.artifacts.into_iter().collect())
+    let selected = Selection::new(project, &[])?.artifacts.into_iter();
+    Ok(selected.filter(|path| is_debate_file(&project.workspace.roots, path)).collect())
 }
 
 /// Finds the artifacts that git does not ignore. A thread's artifacts and a named folder are searched even if it does.

@@ -171,6 +171,29 @@ fn a_page_is_fetched_and_kept_in_the_artifact() {
 }
 
 #[test]
+fn a_question_is_answered_in_a_fresh_clone_without_naming_the_artifact() {
+    let (sandbox, _) = repository();
+    let curious = Speakers::start(|asked| {
+        asked.reply(if asked.turn == "Skeptic, round 1" { json!({"question": "How many a day?"}) } else { json!({}) })
+    });
+    let sandbox = sandbox.with(&curious);
+    sandbox.run(&["1", "docs/x.md"]).exits(3);
+    let clone = sandbox.fresh_clone();
+    clone.run(&["answer", "Q1", "Ninety"]).exits(0);
+    clone.run(&["docs/x.md"]).exits(0);
+    assert_has(&curious.request("moderator").prompt, "Ninety");
+}
+
+#[test]
+fn notes_that_are_named_like_a_debate_are_not_listed() {
+    let sandbox = Sandbox::new().with(&Speakers::agreeable());
+    sandbox.write("threads/queue/artifacts/20260102-debate-notes.md", "# Notes\n\nWe talked.\n");
+    sandbox.run(&["review"]).exits(0).says("threads/queue/artifacts/debate-");
+    assert_eq!(listed(&sandbox).len(), 1);
+    assert_eq!(sandbox.run(&["list"]).exits(0).stderr, "");
+}
+
+#[test]
 fn the_file_flag_still_saves_nothing() {
     let (sandbox, _) = repository();
     sandbox.run(&["1", "--file", "docs/x.md"]).exits(0).on_stderr("Not saved");

@@ -91,23 +91,23 @@ fn ranked_concerns(debate: &Debate) -> String {
 }
 
 fn describe_next(next: &NextStep) -> String {
+    let debate = |arguments: &[String]| {
+        format!("`debate {}`", arguments.iter().map(|argument| for_shell(argument)).collect::<Vec<_>>().join(" "))
+    };
+    let on = |command: &str, artifact: &str| format!("`debate {command} {}`", for_shell(artifact));
     match next {
-        NextStep::DebateOrApply { debate_arguments, artifact } => format!(
-            "`debate {}` pressure-tests fixes, or `debate apply {}` revises the proposal at once.",
-            debate_arguments.iter().map(|argument| for_shell(argument)).collect::<Vec<_>>().join(" "),
-            for_shell(artifact)
-        ),
-        NextStep::Apply { artifact } => {
-            format!("`debate apply {}` works the fixes into the proposal.", for_shell(artifact))
+        NextStep::DebateOrApply { debate_arguments, artifact } => {
+            format!(
+                "{} pressure-tests fixes.\n  Or: {} revises at once.",
+                debate(debate_arguments),
+                on("apply", artifact)
+            )
         }
-        NextStep::Verify { artifact } => {
-            format!("`debate check` gates it in CI. Once there is code, run `debate verify {}`.", for_shell(artifact))
-        }
-        NextStep::FixCode { artifact } => format!(
-            "fix the code and run `debate verify {}` again, or accept the risk with `debate mark`.",
-            for_shell(artifact)
-        ),
-        NextStep::Check => "commit the artifact with the code. `debate check` gates it in CI.".into(),
+        NextStep::Debate { debate_arguments } => format!("{} pressure-tests it.", debate(debate_arguments)),
+        NextStep::Apply { artifact } => format!("{} works the fixes into the proposal.", on("apply", artifact)),
+        NextStep::Verify { artifact } => format!("build it, then run {}.", on("verify", artifact)),
+        NextStep::FixCode { artifact } => format!("fix the code, then run {} again.", on("verify", artifact)),
+        NextStep::Check => "commit the artifact. `debate check` holds the code to it in CI.".into(),
         NextStep::Show { artifact } => format!("`debate show {} --html` makes a page to share.", for_shell(artifact)),
     }
 }

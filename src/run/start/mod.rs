@@ -17,6 +17,7 @@ pub use self::one_off::{OneOffJob, OneOffTarget, forget_one_off, one_off_session
 use self::request::{Job, Which};
 pub use self::target::choose_thread;
 use crate::engine::debate::Debate;
+use crate::engine::headline::Headline;
 use crate::error::Result;
 use crate::project::Project;
 use crate::run::event::{Event, Frontend};
@@ -105,5 +106,6 @@ fn ask(
 }
 
 fn outcome(shown: &str, debate: &Debate) -> String {
-    format!("{shown} is finished. {}: {}.", debate.outcome_label(), debate.outcome_detail().trim_end_matches('.'))
+    let Headline { label, detail, .. } = Headline::of(debate);
+    format!("{shown} is finished. {label}: {detail}.")
 }
