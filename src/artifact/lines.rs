@@ -54,10 +54,6 @@ impl Lines<'_> {
         item.map_or_else(|| self.concern(id), |item| self.of(Some(item)))
     }
 
-    pub fn implementation(&self) -> usize {
-        self.of(self.document.layout.get(Section::Implementation).map(|placed| &placed.heading))
-    }
-
     /// `index` is the departure's place in the implementation.
     pub fn departure(&self, index: usize) -> usize {
         self.of(departure_items(self.document.layout.blocks(Section::Implementation)).nth(index))

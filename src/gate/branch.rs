@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
+use super::commitments;
 use super::report::relative;
 use super::select::PathSet;
 use crate::artifact::Document;
@@ -22,6 +23,8 @@ pub struct Branch {
     pub changed: PathSet,
     /// The artifacts that the branch changed or deleted, as the base has them. `None` for a malformed one.
     pub debates_at_base: BTreeMap<PathBuf, Option<Debate>>,
+    /// By path, the versions of artifacts in the branch's own commits that have a broken commitment, newest first.
+    pub broken_in_commits: HashMap<PathBuf, Vec<Debate>>,
     /// The old paths of the deleted debates, to recognise one that was only moved.
     deleted: HashMap<Identity, Vec<PathBuf>>,
     /// For each changed file, the id of its content at the base. `None` if it was not a file there.
@@ -55,6 +58,12 @@ impl Branch {
                 blob_ids.insert(old.path, if let Content::Blob(id) = old.content { Some(id) } else { None });
             }
         }
+        let mut blobs = git.blobs()?;
+        let broken_in_commits = broken_in_commits(&git, &mut blobs, &merge_base);
+        // Putting back the base's version of an artifact leaves no difference, but it does discard a broken result.
+        for path in broken_in_commits.keys() {
+            blob_ids.entry(path.clone()).or_insert_with(|| object_id(&git, &merge_base, path));
+        }
         let paths: Vec<PathBuf> = blob_ids.keys().cloned().collect();
         let mut branch = Self {
             base: base.to_owned(),
@@ -63,7 +72,8 @@ impl Branch {
             deleted: HashMap::new(),
             blob_ids,
             merge_base,
-            blobs: git.blobs()?,
+            blobs,
+            broken_in_commits,
             git,
         };
         for path in paths.into_iter().filter(|path| is_markdown(path)) {
@@ -79,6 +89,10 @@ impl Branch {
             branch.debates_at_base.insert(path, debate);
         }
         Ok(branch)
+    }
+
+    pub fn changed_files(&self) -> impl Iterator<Item = &Path> {
+        self.blob_ids.keys().map(PathBuf::as_path)
     }
 
     /// The top folder of the repository.
@@ -108,8 +122,7 @@ impl Branch {
     }
 
     pub fn had_folder(&self, path: &Path) -> bool {
-        let object = format!("{}:{}", self.merge_base, relative(&self.git.top, path));
-        self.git.line(&["rev-parse", "--verify", "--quiet", &object]).is_some()
+        object_id(&self.git, &self.merge_base, path).is_some()
     }
 
     /// The path and content at the base of the artifact that is now at `path`. It then no longer counts as deleted.
@@ -119,4 +132,30 @@ impl Branch {
             old_paths.find_map(|old_path| self.debates_at_base.remove_entry(old_path))
         })
     }
+}
+
+fn object_id(git: &Repository, commit: &str, path: &Path) -> Option<String> {
+    git.line(&["rev-parse", "--verify", "--quiet", &format!("{commit}:{}", git.pathspec(path))])
+}
+
+/// A partial clone may lack some versions. Those are passed over, and the base's is still compared.
+fn broken_in_commits(git: &Repository, blobs: &mut Blobs, merge_base: &str) -> HashMap<PathBuf, Vec<Debate>> {
+    let range = format!("{merge_base}..HEAD");
+    let objects = git.output(&["rev-list", "--objects", "--missing=allow-any", &range, "--"]).unwrap_or_default();
+    let mut versions: HashMap<PathBuf, Vec<Debate>> = HashMap::new();
+    // Each line for a file is `ID PATH`.
+    for (id, name) in objects.lines().filter_map(|line| line.split_once(' ')) {
+        let path = git.top.join(name);
+        if !is_markdown(&path) {
+            continue;
+        }
+        let text = blobs.read(id).ok().flatten().and_then(|bytes| decode(&bytes).ok()).map(|decoded| decoded.text);
+        if let Some(text) = text.filter(|text| text.contains("broken") && is_debate(&path, text))
+            && let Ok(document) = Document::parse(text)
+            && commitments::broken(&document.debate).next().is_some()
+        {
+            versions.entry(path).or_default().push(document.debate);
+        }
+    }
+    versions
 }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::commitments;
 use super::pairing::{Pairing, plain_title};
 use super::report::{FilePath, Finding, Level, Rule};
 use super::update::STILL_APPLIES;
@@ -15,6 +16,9 @@ pub struct Change {
     pub concern: Option<ConcernId>,
     pub text: Line,
     pub by_hand: bool,
+    /// Whether the check shows it to the reviewer. Other changes are only in the comment and the JSON.
+    #[serde(skip)]
+    is_finding: bool,
     /// Set for a change that fails the check: how to put it right.
     #[serde(skip)]
     remedy: Option<String>,
@@ -23,24 +27,27 @@ pub struct Change {
 impl Change {
     /// A change that the program or a model made.
     pub fn routine(text: &str) -> Self {
-        Self { concern: None, text: Line::new(text), by_hand: false, remedy: None }
+        Self { concern: None, text: Line::new(text), by_hand: false, is_finding: false, remedy: None }
+    }
+
+    pub fn noteworthy(text: &str) -> Self {
+        Self { is_finding: true, ..Self::routine(text) }
     }
 
     pub fn by_hand(text: &str) -> Self {
-        Self { by_hand: true, ..Self::routine(text) }
+        Self { by_hand: true, ..Self::noteworthy(text) }
     }
 
-    fn forbidden(text: &str, remedy: &str) -> Self {
+    pub fn forbidden(text: &str, remedy: &str) -> Self {
         Self { remedy: Some(remedy.to_owned()), ..Self::by_hand(text) }
     }
 
-    fn about(self, concern: ConcernId) -> Self {
+    pub fn about(self, concern: ConcernId) -> Self {
         Self { concern: Some(concern), ..self }
     }
 
-    /// Only a person's change is a finding. What the models did is in the summary.
     pub fn finding(&self, file: &FilePath, lines: &Lines<'_>) -> Option<Finding> {
-        if !self.by_hand {
+        if !self.is_finding {
             return None;
         }
         let line = self.concern.map_or_else(|| lines.summary(), |id| lines.concern(id));
@@ -72,7 +79,8 @@ pub fn between(before: Option<&Debate>, now: &Debate) -> Vec<Change> {
 /// ", with C1 (blocker) standing", or nothing.
 pub fn with_standing(debate: &Debate) -> String {
     let standing = debate.ledger.ranked().into_iter().filter(|concern| concern.stands());
-    let names = joined(standing.map(name));
+    let broken = commitments::broken(debate).map(|(concern, _)| concern).filter(|concern| !concern.stands());
+    let names = joined(standing.chain(broken).map(name));
     if names.is_empty() { names } else { format!(", with {names} standing") }
 }
 

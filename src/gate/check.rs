@@ -6,15 +6,17 @@ use std::path::{Path, PathBuf};
 
 use super::branch::Branch;
 use super::changes::{self, Change, with_standing};
+use super::commitments;
 use super::lookup::{Lookup, Scope};
 use super::one_artifact::{self, Unreadable};
 use super::report::{ArtifactReport, FilePath, Finding, Level, Report, Rule};
 use super::select::{PathSet, Selection};
-use super::threshold::{self, WORKSPACE_FILE};
+use super::{require, threshold};
 use crate::engine::debate::Debate;
 use crate::engine::plan::FailOn;
 use crate::error::Result;
 use crate::project::Project;
+use crate::workspace::settings::WORKSPACE_FILE;
 use crate::workspace::{ThreadChoice, Workspace};
 
 #[derive(Debug, Clone, Default)]
@@ -53,6 +55,9 @@ pub fn check(project: &Project, request: &Request) -> Result<Report> {
     let mut artifacts = Vec::new();
     for path in &selection.artifacts {
         artifacts.extend(checker.check_artifact(path)?);
+    }
+    if let Some(branch) = &mut checker.branch {
+        checker.findings.extend(require::check(project, &selection, branch, &artifacts)?);
     }
     checker.report_deleted_debates();
     Ok(Report::new(request.base.clone(), artifacts, checker.findings))
@@ -173,6 +178,8 @@ fn changes_in_branch(branch: &mut Branch, lookup: &Lookup, path: &Path, now: &De
         changes.push(Change::by_hand(&format!("The debate was archived{}", with_standing(now))));
     }
     changes.extend(changes::between(before.as_ref(), now));
+    let committed = branch.broken_in_commits.get(path).into_iter().flatten();
+    changes.extend(commitments::cleared_since(committed.chain(&before), now));
     changes
 }
 

@@ -4,7 +4,10 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 
 use super::escape::{code, plain};
-use super::report::{ArtifactReport, FilePath, Finding, Level, Report, Rule, StandingConcern, State};
+use super::report::{
+    ArtifactReport, FilePath, Finding, Level, Report, Rule, StandingConcern, State, VerifiedCommitment,
+};
+use crate::engine::headline::NextCommand;
 
 /// GitHub refuses more than 65,536 characters. No text has more characters than bytes.
 const MAX_BYTES: usize = 60_000;
@@ -54,10 +57,18 @@ impl Writer<'_> {
         };
         let mut lines = vec![
             format!("\n### {}", plain(title)),
-            format!("\n**{state}.** {}", plain(artifact.summary.as_str())),
+            format!("\n**{state}.** {}", outcome(artifact)),
             format!("\nThe whole debate: {}", self.link(&code(&file.in_repository()), file, None)),
         ];
-        lines.extend(list("Open concerns", artifact.concerns.iter().map(|concern| self.concern(concern, file))));
+        if !artifact.proposal.is_empty() {
+            let label = if artifact.is_revised { "Proposal, as revised" } else { "Proposal" };
+            lines.push(format!("\n**{label}:** {}", plain(artifact.proposal.as_str())));
+        }
+        lines.extend(list("Caveats", artifact.caveats.iter().map(|caveat| plain(caveat.as_str()))));
+        let mut concerns: Vec<&StandingConcern> = artifact.concerns.iter().collect();
+        concerns.sort_by_key(|concern| concern.rank);
+        lines.extend(list("Open concerns", concerns.into_iter().map(|concern| self.concern(concern, file))));
+        lines.extend(list("Implementation", artifact.commitments.iter().map(|result| self.commitment(result, file))));
         let changes = artifact.changes.iter().map(|change| {
             let label = if change.by_hand { "**Edited:** " } else { "" };
             format!("{label}{}", plain(change.text.as_str()))
@@ -73,8 +84,20 @@ impl Writer<'_> {
         let mut item = format!("{id} ({}) {}", concern.severity, plain(concern.title.as_str()));
         // An open concern's fix was offered, but no ruling has found it sufficient.
         let label = if concern.status == "open" { "Fix offered" } else { "Fix" };
+        if let Some(other) = concern.same_fixes_as {
+            return format!("{item}\n  - **{label}:** Same as {other}.");
+        }
         for fix in &concern.fixes {
             item += &format!("\n  - **{label}:** {}", plain(fix.as_str()));
+        }
+        item
+    }
+
+    fn commitment(&self, result: &VerifiedCommitment, artifact: &FilePath) -> String {
+        let id = self.link(&result.concern.to_string(), artifact, Some(result.line));
+        let mut item = format!("{id} ({}) **{}**: {}", result.severity, result.state, plain(result.title.as_str()));
+        if !result.reason.is_empty() {
+            item += &format!("\n  - **Why:** {}", plain(result.reason.as_str()));
         }
         item
     }
@@ -93,6 +116,16 @@ impl Writer<'_> {
         let Some(files_url) = self.files_url else { return label.to_owned() };
         let anchor = line.map(|line| format!("?plain=1#L{line}")).unwrap_or_default();
         format!("[{label}]({files_url}/{}{anchor})", utf8_percent_encode(&file.in_repository(), ENCODED_IN_PATH))
+    }
+}
+
+fn outcome(artifact: &ArtifactReport) -> String {
+    let Some(headline) = &artifact.headline else { return plain(artifact.summary.as_str()) };
+    let outcome = plain(&format!("{}: {}.", headline.label, headline.detail));
+    match headline.next {
+        // The comment is itself the result of `debate check`.
+        None | Some(NextCommand::Check) => outcome,
+        Some(command) => format!("{outcome} Next: {}", command.in_backticks()),
     }
 }
 

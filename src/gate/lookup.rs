@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::commitments;
 use super::report::{FilePath, Location};
 use super::select::PathSet;
 use crate::artifact;
@@ -13,9 +14,10 @@ use crate::engine::plan::FailOn;
 use crate::engine::subject::Origin;
 use crate::error::Result;
 use crate::project::Project;
-use crate::proposal::Brief;
+use crate::proposal::{Brief, Given, Syntax, beside};
 use crate::research::find_quote;
 use crate::workspace::Thread;
+use crate::workspace::debate_file::has_debate_name;
 use crate::workspace::roots::Refusal;
 
 pub struct Lookup {
@@ -25,7 +27,7 @@ pub struct Lookup {
     working_directory: PathBuf,
     /// By the thread's folder, or else by the artifact's path.
     proposals: HashMap<PathBuf, Rc<Result<Brief>>>,
-    /// By the thread's folder.
+    /// By the thread's folder, or the proposal's file or folder.
     newest_artifacts: HashMap<PathBuf, Option<PathBuf>>,
     /// By file and quote.
     gone_quotes: HashMap<(String, String), bool>,
@@ -55,12 +57,15 @@ impl Lookup {
         FilePath::new(&self.working_directory, absolute)
     }
 
-    /// `source` is a path as an artifact records it: from the workspace, and perhaps starting with `../`.
-    pub fn absolute(&self, source: &str) -> PathBuf {
-        let root = &self.project.workspace.root;
-        let inner = source.trim_start_matches("../");
-        let levels_up = (source.len() - inner.len()) / "../".len();
-        root.ancestors().nth(levels_up).unwrap_or(root).join(inner)
+    fn absolute(&self, source: &str) -> PathBuf {
+        absolute(&self.project, source)
+    }
+
+    /// The files that the proposal is now in. Empty if it was typed, or cannot be read.
+    pub fn proposal_files(&mut self, path: &Path, debate: &Debate) -> Vec<FilePath> {
+        let proposal = self.proposal(path, debate);
+        let files = proposal.iter().flat_map(|brief| &brief.files);
+        files.map(|file| self.file_path(&self.absolute(file))).collect()
     }
 
     /// Whether the artifact at `path` was moved under `archive/` along with its thread.
@@ -92,7 +97,7 @@ impl Lookup {
             let candidates = match &evidence.source {
                 Source::File { path, .. } if files.contains(path) => std::slice::from_ref(path),
                 // The file may be one of the proposal's, under the name that it had before a move.
-                Source::File { path, .. } if debate.subject.sources.contains(path) => files,
+                Source::File { path, .. } if !self.absolute(path).exists() => files,
                 Source::Named(_) => files,
                 Source::File { .. } | Source::Page { .. } => continue,
             };
@@ -109,24 +114,40 @@ impl Lookup {
         Some(self.file_path(&self.absolute(source)).at(line as usize))
     }
 
-    /// Whether a quote that was once found in a file is no longer there.
-    pub fn quote_is_gone(&mut self, evidence: &Evidence) -> bool {
+    /// Whether a quote that was once found in the code is no longer there.
+    /// Quotes of the proposal never count, since revising it is the aim and the `stale` rule covers that.
+    pub fn quote_is_gone(&mut self, artifact: &Path, debate: &Debate, evidence: &Evidence) -> bool {
         let (Source::File { path, .. }, Mark::Found) = (&evidence.source, &evidence.mark) else { return false };
-        // A quote from which a key was redacted can no longer match its file.
-        let is_redacted = evidence.quote.contains("[key");
+        if is_proposal_file(debate, path) {
+            return false;
+        }
         let look = || match self.project.workspace.roots.read(Path::new(path)) {
-            Ok(file) => !is_redacted && find_quote(&file.text, &evidence.quote).is_none(),
+            // A quote from which a key was redacted can no longer match its file.
+            Ok(file) => !evidence.quote.contains("[key") && find_quote(&file.text, &evidence.quote).is_none(),
             Err(Refusal::NotFound(_)) => true,
             Err(_) => false,
         };
-        *self.gone_quotes.entry((path.clone(), evidence.quote.clone())).or_insert_with(look)
+        let is_gone = *self.gone_quotes.entry((path.clone(), evidence.quote.to_string())).or_insert_with(look);
+        // A document may be the proposal itself, under the name that it had before a move.
+        let has_moved = is_gone
+            && Syntax::of(Path::new(path)) != Syntax::Code
+            && self.proposal_files(artifact, debate).iter().any(|file| self.has_quote(file, evidence));
+        is_gone && !has_moved
     }
 
-    /// The newest artifact in the same thread, unless that is the one at `path`.
-    pub fn newer_artifact(&mut self, path: &Path) -> Option<PathBuf> {
-        let thread = self.containing_thread(path).filter(|thread| path.parent() == Some(&thread.artifacts_dir()))?;
-        let find = || artifact::in_thread(&thread).into_iter().next();
-        self.newest_artifacts.entry(thread.dir.clone()).or_insert_with(find).clone().filter(|newest| newest != path)
+    fn has_quote(&self, file: &FilePath, evidence: &Evidence) -> bool {
+        self.line_of_quote(&self.project.workspace.roots.relative(&file.absolute), evidence).is_some()
+    }
+
+    /// The newest artifact on the same proposal, unless that is the one at `path`.
+    pub fn newer_artifact(&mut self, path: &Path, debate: &Debate) -> Option<PathBuf> {
+        let key = match self.project.current_origin(path, &debate.subject) {
+            Origin::Folder(folder) => self.absolute(&folder),
+            origin if origin.is_thread() => self.containing_thread(path)?.dir,
+            origin => self.absolute(origin.main_file()?),
+        };
+        let find = || artifacts_on_same_proposal(&self.project, path, debate).into_iter().next();
+        self.newest_artifacts.entry(key).or_insert_with(find).clone().filter(|newest| newest != path)
     }
 
     pub fn scope(&mut self, changed: &PathSet, path: &Path, debate: &Debate) -> Scope {
@@ -152,14 +173,23 @@ impl Lookup {
             Source::File { path, .. } => changed.contains(&self.absolute(path)),
             Source::Page { .. } | Source::Named(_) => false,
         };
-        if debate.evidence().any(cites_a_changed_file) { Scope::Quotes } else { Scope::Nothing }
+        let verified = commitments::binding(debate).flat_map(|(_, commitment)| &commitment.evidence);
+        if debate.evidence().chain(verified).any(cites_a_changed_file) { Scope::Quotes } else { Scope::Nothing }
     }
 
     /// A malformed artifact cannot say what its proposal is, so that is inferred from where the artifact is.
     pub fn scope_of_unreadable(&self, changed: &PathSet, path: &Path) -> Scope {
-        let beside = path.with_extension("").with_extension("md");
-        let proposal = self.containing_thread(path).map_or(beside, |thread| thread.readme);
-        if changed.contains(path) || changed.contains(&proposal) { Scope::All } else { Scope::Nothing }
+        let folder = path.parent().unwrap_or(path);
+        let proposal_changed = if let Some(thread) = self.containing_thread(path) {
+            changed.contains(&thread.readme)
+        } else if path.to_string_lossy().ends_with(beside::FILE_ENDING) {
+            let mut siblings = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+            changed.contains(folder)
+                && siblings.any(|file| changed.contains(&file) && beside::is_named_after(path, &file))
+        } else {
+            has_debate_name(path) && changed.contains(folder)
+        };
+        if changed.contains(path) || proposal_changed { Scope::All } else { Scope::Nothing }
     }
 
     fn any_changed(&self, changed: &PathSet, sources: &[String]) -> bool {
@@ -177,4 +207,33 @@ impl Lookup {
             Origin::File(_) | Origin::Files(_) | Origin::Folder(_) | Origin::Typed => None,
         }
     }
+}
+
+/// `source` is a path as an artifact records it: from the workspace, and perhaps starting with `../`.
+pub fn absolute(project: &Project, source: &str) -> PathBuf {
+    let root = &project.workspace.root;
+    let inner = source.trim_start_matches("../");
+    let levels_up = (source.len() - inner.len()) / "../".len();
+    root.ancestors().nth(levels_up).unwrap_or(root).join(inner)
+}
+
+pub fn is_proposal_file(debate: &Debate, source: &String) -> bool {
+    debate.subject.sources.contains(source) && !debate.subject.context.contains(source)
+}
+
+/// The artifacts that are kept with the one at `path` and are about its proposal, newest first.
+/// Empty if that one is not in the usual place.
+pub fn artifacts_on_same_proposal(project: &Project, path: &Path, debate: &Debate) -> Vec<PathBuf> {
+    let file = |source: &String| absolute(project, source);
+    let artifacts = match project.current_origin(path, &debate.subject) {
+        Origin::File(source) => project.debates_on(&Given::File(file(&source))),
+        Origin::Files(sources) => project.debates_on(&Given::Files(sources.iter().map(file).collect())),
+        Origin::Folder(source) => project.debates_on(&Given::Folder(file(&source))),
+        Origin::Holder | Origin::Thread(_) | Origin::Typed => Vec::new(),
+    };
+    if artifacts.iter().any(|artifact| artifact == path) {
+        return artifacts;
+    }
+    let thread = project.holder(path).ok().flatten().filter(|thread| path.parent() == Some(&thread.artifacts_dir()));
+    thread.map(|thread| artifact::in_thread(&thread)).unwrap_or_default()
 }

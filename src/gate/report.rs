@@ -8,6 +8,8 @@ use serde::Serialize;
 
 use super::changes::Change;
 use crate::engine::concern::{ConcernId, Severity};
+use crate::engine::headline::Headline;
+use crate::engine::implementation::CommitmentState;
 use crate::text::line::{Line, counted, joined};
 use crate::workspace::roots::git_root;
 
@@ -33,8 +35,23 @@ pub struct ArtifactReport {
     pub title: Line,
     /// The outcome in words, or why there is none.
     pub summary: Line,
-    /// The most pressing comes first.
+    /// What the proposal now says, in short.
+    pub proposal: Line,
+    /// Whether the proposal was revised after the debate.
+    #[serde(rename = "revised")]
+    pub is_revised: bool,
+    /// Reasons not to rely on the outcome.
+    pub caveats: Vec<Line>,
+    /// The outcome as the artifact's first line words it. `None` where there is no outcome.
+    #[serde(skip)]
+    pub headline: Option<Headline>,
+    /// The files that the proposal is in. Empty if the debate does not record which text it saw.
+    #[serde(skip)]
+    pub proposal_files: Vec<PathBuf>,
+    /// By severity. `rank` gives the order in which to show them.
     pub concerns: Vec<StandingConcern>,
+    /// What `debate verify` last found, the worst first.
+    pub commitments: Vec<VerifiedCommitment>,
     /// How the debate differs from the base.
     pub changes: Vec<Change>,
     pub findings: Vec<Finding>,
@@ -57,7 +74,23 @@ pub struct StandingConcern {
     pub status: &'static str,
     /// In the artifact.
     pub line: usize,
+    /// 1 for the most pressing.
+    pub rank: usize,
     pub fixes: Vec<Line>,
+    /// Set if a more pressing concern has the same fixes, so that they need to be shown only once.
+    #[serde(skip)]
+    pub same_fixes_as: Option<ConcernId>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct VerifiedCommitment {
+    pub concern: ConcernId,
+    pub title: Line,
+    pub severity: Severity,
+    pub state: CommitmentState,
+    pub reason: Line,
+    /// In the artifact.
+    pub line: usize,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -109,11 +142,15 @@ pub enum Rule {
     Question,
     Concern,
     Duplicate,
+    Edit,
+    Commitment,
+    Departure,
     Quote,
     Summary,
     NoLedger,
     Changed,
     Deleted,
+    Required,
     Threshold,
     Git,
 }
@@ -152,6 +189,9 @@ impl Report {
         if self.skipped > 0 {
             tally += &format!(" Skipped {}.", self.skipped);
         }
+        if let undebated @ 1.. = self.findings.iter().filter(|finding| finding.rule == Rule::Required).count() {
+            tally += &format!(" Found {} without a debate.", counted(undebated, "proposal"));
+        }
         tally
     }
 }
@@ -166,7 +206,13 @@ impl ArtifactReport {
             outcome: None,
             title: Line::default(),
             summary: Line::new(summary),
+            proposal: Line::default(),
+            is_revised: false,
+            caveats: Vec::new(),
+            headline: None,
+            proposal_files: Vec::new(),
             concerns: Vec::new(),
+            commitments: Vec::new(),
             changes: Vec::new(),
             findings,
         }

@@ -2,15 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
-
 use super::branch::Branch;
 use super::report::{FilePath, Finding, Level, Rule};
 use crate::engine::plan::FailOn;
 use crate::error::Result;
 use crate::project::Project;
-
-pub const WORKSPACE_FILE: &str = "debate.toml";
+use crate::workspace::settings::{self, WORKSPACE_FILE};
 
 pub struct Threshold {
     pub fail_on: FailOn,
@@ -52,8 +49,8 @@ fn root_at_base(branch: &Branch, root: &Path) -> PathBuf {
     folders.find(|folder| branch.had_folder(&folder.join("threads"))).unwrap_or(branch.top()).to_owned()
 }
 
-fn fail_on_in(settings: Option<String>) -> Option<FailOn> {
-    FailOn::from_str(toml::from_str::<toml::Table>(&settings?).ok()?.get("fail_on")?.as_str()?.trim(), true).ok()
+fn fail_on_in(text: Option<String>) -> Option<FailOn> {
+    settings::read_one(&text?, "fail_on").ok()?.fail_on
 }
 
 fn strictness(fail_on: FailOn) -> u8 {

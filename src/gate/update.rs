@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
+use super::lookup::artifacts_on_same_proposal;
 use super::report::FilePath;
-use crate::artifact::{self, ArtifactFile, Document};
+use crate::artifact::{ArtifactFile, Document};
 use crate::engine::debate::Debate;
-use crate::engine::subject::Origin;
+use crate::engine::subject::{Origin, Subject};
 use crate::error::{Error, Result};
 use crate::project::Project;
 use crate::project::redact::Redactor;
+use crate::proposal::Brief;
 use crate::text::line::{Line, joined};
 
 /// How the run note of `--still-applies` starts.
@@ -23,17 +25,19 @@ pub struct Refresh {
     pub stale: bool,
 }
 
-/// `moved_to` is the new, absolute place of a proposal that was given as a file.
+/// Rewrites the summary from the ledger, and records where the proposal now is.
+/// `moved_to` is the absolute path of a proposal that has moved without its artifact.
 pub fn refresh(
     project: &Project,
     file: &ArtifactFile,
     still_applies: Option<&str>,
     moved_to: Option<&Path>,
 ) -> Result<Refresh> {
-    let reason =
-        still_applies.map(|text| reason(project, text, "debate refresh PATH --still-applies REASON")).transpose()?;
+    let reason = still_applies
+        .map(|text| checked_reason(project, text, "debate refresh PATH --still-applies REASON"))
+        .transpose()?;
     let before = file.require()?;
-    // Its summary would read "Proceed", whatever its text says.
+    // A hand-written artifact has no ledger, so a summary of it would read "Proceed" whatever its text says.
     if !before.has_closing_comment() && before.summary_text().is_empty() && before.debate.ledger.concerns.is_empty() {
         return Err(Error::input(
             format!("{} has no ledger to work a summary out from", file.shown()),
@@ -44,7 +48,11 @@ pub fn refresh(
         ));
     }
     let (document, waived) = file.edit(|debate| {
-        moved_to.map(|path| follow(project, debate, path)).transpose()?;
+        let origin = match moved_to {
+            Some(path) => origin_at(project, &debate.subject.origin, path)?,
+            None => project.current_origin(file.path(), &debate.subject),
+        };
+        record_move(&mut debate.subject, origin);
         let Some(reason) = &reason else { return Ok(false) };
         let now = project.current_brief(file.path(), debate)?;
         let changed = debate.subject.fingerprint.is_none() || !now.is_debated_text(&debate.subject);
@@ -63,20 +71,40 @@ pub fn refresh(
     Ok(Refresh { rewritten: document.text() != before.text(), document, waived, stale })
 }
 
-fn follow(project: &Project, debate: &mut Debate, path: &Path) -> Result<()> {
-    let Origin::File(old) = &mut debate.subject.origin else {
-        return Err(Error::input("this debate's proposal was not given as a file", "Leave out --file."));
-    };
+/// The origin of a proposal that the user says is now at `path`.
+fn origin_at(project: &Project, old: &Origin, path: &Path) -> Result<Origin> {
     let roots = &project.workspace.roots;
-    roots.read(path)?;
-    let new = roots.relative(path);
-    debate.subject.sources.iter_mut().filter(|source| *source == old).for_each(|source| source.clone_from(&new));
-    *old = new;
-    Ok(())
+    match old {
+        Origin::File(_) => {
+            roots.read(path)?;
+            Ok(Origin::File(roots.relative(path)))
+        }
+        Origin::Folder(_) => {
+            Brief::from_folder(roots, path)?;
+            Ok(Origin::Folder(roots.relative(path)))
+        }
+        Origin::Holder | Origin::Thread(_) | Origin::Files(_) | Origin::Typed => {
+            Err(Error::input("this debate's proposal was not given as a file or a folder", "Leave out --file."))
+        }
+    }
+}
+
+fn record_move(subject: &mut Subject, new_origin: Origin) {
+    let paths = |origin: &Origin| match origin {
+        Origin::File(path) | Origin::Folder(path) => vec![path.clone()],
+        Origin::Files(paths) => paths.clone(),
+        Origin::Holder | Origin::Thread(_) | Origin::Typed => Vec::new(),
+    };
+    for (old, new) in paths(&subject.origin).into_iter().zip(paths(&new_origin)) {
+        for source in subject.sources.iter_mut().filter(|source| Path::new(source).starts_with(&old)) {
+            source.replace_range(..old.len(), &new);
+        }
+    }
+    subject.origin = new_origin;
 }
 
 pub fn close(project: &Project, file: &ArtifactFile, why: &str) -> Result<Document> {
-    let reason = reason(project, why, "debate close REASON PATH")?;
+    let reason = checked_reason(project, why, "debate close REASON PATH")?;
     let (document, ()) = file.edit(|debate| match &debate.closed {
         Some(earlier) if *earlier != reason => Err(Error::input(
             format!("{} is closed already: {earlier}", file.shown()),
@@ -90,22 +118,22 @@ pub fn close(project: &Project, file: &ArtifactFile, why: &str) -> Result<Docume
     Ok(document)
 }
 
-/// Fails if the thread has other debates that a command with no path could mean.
-pub fn only_open(project: &Project, file: &ArtifactFile, usage: &str) -> Result<()> {
-    let paths = project.holder(file.path())?.map(|thread| artifact::in_thread(&thread)).unwrap_or_default();
-    let is_open = |path: &Path| project.artifact(path).require().is_ok_and(|document| document.debate.closed.is_none());
-    let open: Vec<String> =
-        paths.iter().filter(|path| is_open(path)).map(|path| FilePath::new(&project.start, path).path).collect();
-    match open.len() {
-        0 | 1 => Ok(()),
-        count => Err(Error::input(
-            format!("this thread has {count} open debates: {}", joined(open.iter().take(8))),
-            format!("Name one: `{usage}`."),
-        )),
+/// For a command that was not given an artifact's own path. Fails if the proposal has several open debates.
+pub fn refuse_if_ambiguous(project: &Project, file: &ArtifactFile, debate: &Debate, usage: &str) -> Result<()> {
+    let mut open = artifacts_on_same_proposal(project, file.path(), debate);
+    open.retain(|path| project.artifact(path).require().is_ok_and(|document| document.debate.closed.is_none()));
+    if open.len() <= 1 {
+        return Ok(());
     }
+    let names = joined(open.iter().take(8).map(|path| FilePath::new(&project.start, path).path));
+    Err(Error::input(
+        format!("this proposal has {} open debates: {names}", open.len()),
+        format!("Name one: `{usage}`."),
+    ))
 }
 
-fn reason(project: &Project, text: &str, usage: &str) -> Result<Line> {
+/// Checks and redacts the reason that the user typed.
+fn checked_reason(project: &Project, text: &str, usage: &str) -> Result<Line> {
     let hint = format!("Say why in a few words, in quotes: `{usage}`.");
     if !text.contains(char::is_alphanumeric) {
         return Err(Error::input("the reason is empty", hint));

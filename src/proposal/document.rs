@@ -76,6 +76,11 @@ impl Document {
     }
 }
 
+/// The part of `file_text` that a fingerprint would cover, if the file at `path` held it. `None` if it cannot be debated.
+pub fn counted_text(roots: &Roots, path: &Path, file_text: &str) -> Option<String> {
+    Document::new(roots, path, without_paste_marks(file_text)).ok().map(|document| document.counted_text())
+}
+
 pub fn read_text(roots: &Roots, path: &Path) -> Result<String, Refusal> {
     roots.read(path).map(|file| without_paste_marks(&file.text))
 }

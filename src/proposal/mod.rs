@@ -23,6 +23,7 @@ use std::path::PathBuf;
 use url::Url;
 
 pub use self::brief::Brief;
+pub use self::document::{Syntax, counted_text};
 
 /// A proposal, or context for one, as the user gave it. Paths are absolute.
 #[derive(Debug, Clone, PartialEq, Eq)]

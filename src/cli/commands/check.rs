@@ -84,7 +84,7 @@ fn why_empty(report: &Report, request: &Request) -> String {
         _ if !report.is_empty() => String::new(),
         Some(base) => format!(" No debate or proposal differs from {base}. Leave out --base to check them all."),
         None if request.paths.is_empty() && request.thread.is_none() => {
-            " `debate` writes one, and -C DIR looks elsewhere.".into()
+            " `debate PROPOSAL` writes one, and -C DIR looks elsewhere.".into()
         }
         None => " Nothing named is a debate, holds one, or is the source of one.".into(),
     }

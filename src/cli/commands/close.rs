@@ -1,13 +1,13 @@
 //! `debate close`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::app;
 use crate::cli::Exit;
 use crate::cli::args::Global;
 use crate::cli::ui::output;
 use crate::cli::ui::screen::Screen;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::gate;
 use crate::project::Options;
 
@@ -24,18 +24,23 @@ pub struct Args {
 pub fn run(global: &Global, args: Args) -> Result<Exit> {
     let project = global.project(Options::default())?;
     let located = app::locate(&project, args.path.as_deref(), global.thread.as_deref(), &Screen::new(global.json));
-    let is_missing = |path: &Path| !project.start.join(path).exists();
-    let (file, _) = located.map_err(|error| match args.path.as_deref().is_some_and(is_missing) {
-        true => Error { hint: format!("Check the path. The reason comes first, in quotes: `{USAGE}`."), ..error },
-        false => error,
+    let (file, found) = located.map_err(|mut error| {
+        if args.path.as_ref().is_some_and(|path| !project.start.join(path).exists()) {
+            error.hint = format!("Check the path. The reason comes first, in quotes: `{USAGE}`.");
+        }
+        error
     })?;
-    if args.path.is_none() {
-        gate::only_open(&project, &file, USAGE)?;
+    let names_the_artifact = args
+        .path
+        .is_some_and(|path| dunce::canonicalize(project.start.join(path)).is_ok_and(|real| real == file.path()));
+    if !names_the_artifact {
+        gate::refuse_if_ambiguous(&project, &file, &found.debate, USAGE)?;
     }
     let document = gate::close(&project, &file, &args.reason)?;
-    match global.json {
-        true => output::json(&serde_json::json!({"artifact": file.shown(), "closed": document.debate.closed})),
-        false => output::say(&format!("Closed {}. `debate check` now skips it.", file.shown())),
+    if global.json {
+        output::json(&serde_json::json!({"artifact": file.shown(), "closed": document.debate.closed}));
+    } else {
+        output::say(&format!("Closed {}. `debate check` now skips it.", file.shown()));
     }
     Ok(Exit::Done)
 }

@@ -1,24 +1,29 @@
 //! `debate pr`.
 
+use std::path::PathBuf;
+
 use crate::cli::args::Global;
 use crate::cli::commands::check::GateArgs;
 use crate::cli::ui::output;
 use crate::cli::{Exit, block_on};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gate::{Posted, PullRequest};
-use crate::project::Options;
+use crate::project::{Options, Project};
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
-    /// Post the outcome, the open concerns and what changed; later runs edit the same comment
+    /// Post the outcome, the open concerns with their fixes, and what changed; later runs edit the same comment
     Comment(CommentArgs),
 }
 
 #[derive(Debug, clap::Args)]
 pub struct CommentArgs {
     /// The pull request [default: the workflow's, or this branch's]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
-    number: Option<u64>,
+    #[arg(value_name = "NUMBER")]
+    number: Option<PathBuf>,
+    /// Artifacts or their proposals, with or without a NUMBER before them [default: all that the branch changed]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
     /// [default: GH_REPO, GITHUB_REPOSITORY, or the remote named origin]
     #[arg(long, value_name = "OWNER/NAME")]
     repo: Option<String>,
@@ -31,8 +36,9 @@ pub struct CommentArgs {
 
 pub fn run(global: &Global, Command::Comment(args): Command) -> Result<Exit> {
     let project = global.project(Options::default())?;
-    let check = args.gate.request(global, Vec::new());
-    let pull = PullRequest { project: &project, number: args.number, repo: args.repo, check };
+    let (number, paths) = number_and_paths(&project, args.number, args.paths)?;
+    let check = args.gate.request(global, paths);
+    let pull = PullRequest { project: &project, number, repo: args.repo, check };
     if args.dry_run {
         let body = pull.preview()?;
         if global.json {
@@ -55,4 +61,22 @@ pub fn run(global: &Global, Command::Comment(args): Command) -> Result<Exit> {
         Posted::JobSummary => output::say("Written to the job's summary."),
     }
     Ok(Exit::Done)
+}
+
+/// The number is optional, so the first argument may be a path already.
+fn number_and_paths(
+    project: &Project,
+    first: Option<PathBuf>,
+    mut paths: Vec<PathBuf>,
+) -> Result<(Option<u64>, Vec<PathBuf>)> {
+    let Some(first) = first else { return Ok((None, paths)) };
+    if let Some(number @ 1..) = first.to_str().and_then(|word| word.parse().ok()) {
+        return Ok((Some(number), paths));
+    }
+    if !project.start.join(&first).exists() {
+        let message = format!("{} is neither a pull request's number nor a path", first.display());
+        return Err(Error::input(message, "Write `debate pr comment 12`, or name an artifact or its proposal."));
+    }
+    paths.insert(0, first);
+    Ok((None, paths))
 }

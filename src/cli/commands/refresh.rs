@@ -18,7 +18,7 @@ pub struct Args {
     /// Record that an edit to the proposal needs no new debate, and why
     #[arg(long, value_name = "REASON")]
     still_applies: Option<String>,
-    /// The new place of a proposal whose file has moved
+    /// The new path of a proposal that has moved without its artifact
     #[arg(long, value_name = "PATH")]
     file: Option<PathBuf>,
 }

@@ -105,10 +105,13 @@ impl PullRequest<'_> {
     }
 
     /// The hidden first line by which later runs find the comment.
-    /// Jobs for different workspaces or threads of one repository each keep their own comment.
+    /// Jobs for different workspaces, threads or paths of one repository each keep their own comment.
     fn marker(&self, git: Option<&Repository>) -> String {
         let workspace = git.map(|git| relative(&git.top, &self.project.workspace.root)).unwrap_or_default();
-        let scope = format!("{workspace}/{}", self.check.thread.as_deref().unwrap_or_default());
+        let mut scope = format!("{workspace}/{}", self.check.thread.as_deref().unwrap_or_default());
+        for path in &self.check.paths {
+            scope += &format!("/{}", self.project.workspace.roots.relative(&self.project.start.join(path)));
+        }
         format!("<!-- debate-pr-comment {} -->", utf8_percent_encode(&scope, ENCODED_IN_MARKER))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Rules;
 use super::merges::{self, HiddenConcern};
+use crate::artifact::WarningKind;
 use crate::engine::concern::{Concern, Severity, Status};
 use crate::engine::plan::FailOn;
 use crate::gate::changes::name;
@@ -16,6 +17,19 @@ impl Rules<'_> {
             } else if let Some(hidden) = merges::hidden_by_merge(&debate.ledger, concern) {
                 self.report_hidden(concern, &hidden);
             }
+        }
+    }
+
+    /// Edits that do not have the effect which their author expects.
+    pub(super) fn check_hand_edits(&mut self) {
+        let document = self.document;
+        for warning in document.warnings() {
+            let level = match warning.kind {
+                WarningKind::MisplacedConcern(severity) => self.level_for(severity).unwrap_or(Level::Warning),
+                // The edit is ignored, so the concern stands and fails the check by itself.
+                WarningKind::Conditional(_) => Level::Warning,
+            };
+            self.add(warning.line, level, Rule::Edit, &warning.message, &warning.hint);
         }
     }
 

@@ -1,6 +1,7 @@
 //! The rules that one artifact must pass. Each finding says what to do about it.
 
 mod concerns;
+mod implementation;
 mod merges;
 mod quotes;
 
@@ -30,12 +31,16 @@ impl<'a> Rules<'a> {
         self.check_progress();
         self.check_freshness();
         self.check_concerns();
+        self.check_hand_edits();
+        self.check_implementation();
         self.check_quotes();
+        self.check_kept_quotes();
         self.findings
     }
 
     pub fn check_only_quotes(mut self) -> Vec<Finding> {
         self.check_quotes();
+        self.check_kept_quotes();
         self.findings
     }
 
@@ -90,7 +95,7 @@ impl<'a> Rules<'a> {
             Ok(proposal) if proposal.is_debated_text(&self.debate.subject) => return,
             Ok(proposal) => {
                 let sources =
-                    if proposal.sources.is_empty() { "its Inputs section".into() } else { joined(&proposal.sources) };
+                    if proposal.files.is_empty() { "its Inputs section".into() } else { joined(&proposal.files) };
                 let next = format!(
                     "Run `{}`, or for a small edit `debate refresh {path} --still-applies REASON`.",
                     self.recheck_command()
@@ -99,7 +104,7 @@ impl<'a> Rules<'a> {
             }
             Err(error) => {
                 let mut next = "Restore it.".to_owned();
-                if let Origin::File(_) = self.debate.subject.origin {
+                if let Origin::File(_) | Origin::Folder(_) = self.debate.subject.origin {
                     next += &format!(" If it has moved, run `debate refresh {path} --file NEW_PATH`.");
                 }
                 next += &format!(" If it was dropped, run `debate close REASON {path}`.");
@@ -120,9 +125,9 @@ impl<'a> Rules<'a> {
         format!("debate {command} {}", self.file.argument())
     }
 
-    /// Adds advice to close the debate if its thread has a newer one, as it does after `--new`.
+    /// Adds advice to close the debate if its proposal has a newer one, as it does after `--new`.
     fn or_close(&mut self, next: String) -> String {
-        let Some(newer) = self.lookup.newer_artifact(&self.file.absolute) else { return next };
+        let Some(newer) = self.lookup.newer_artifact(&self.file.absolute, self.debate) else { return next };
         let newer = FilePath::new(newer.parent().unwrap_or(&newer), &newer).path;
         format!("{next} If {newer} replaces this debate, run `debate close REASON {}` instead.", self.file.argument())
     }

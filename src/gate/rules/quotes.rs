@@ -19,7 +19,8 @@ impl Rules<'_> {
         let mut seen = HashSet::new();
         for evidence in cited {
             let Source::File { path, .. } = &evidence.source else { continue };
-            if seen.insert((path, &evidence.quote)) && self.lookup.quote_is_gone(evidence) {
+            if seen.insert((path, &evidence.quote)) && self.lookup.quote_is_gone(&self.file.absolute, debate, evidence)
+            {
                 let message = format!("the quote \"{}\" is no longer in {path}", evidence.quote);
                 let next = format!("If the argument rests on it, run `{}`.", self.recheck_command());
                 self.add(self.lines.quote(evidence), Level::Warning, Rule::Quote, &message, &next);

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use globset::{Glob, GlobBuilder};
 use toml::Value;
 
 use super::{Effort, Headers};
@@ -18,6 +19,7 @@ pub const KEYS: &[&str] = &[
     "format",
     "specialists",
     "fail_on",
+    "require",
     "max_cost",
     "max_tokens",
     "model",
@@ -39,6 +41,8 @@ pub struct Layer {
     /// Empty for none. When unset, the framing turn picks.
     pub specialists: Option<Vec<String>>,
     pub fail_on: Option<FailOn>,
+    /// The proposals that must have a debate before they are merged.
+    pub require: Option<Vec<Glob>>,
     /// In US dollars.
     pub max_cost: Option<f64>,
     pub max_tokens: Option<u64>,
@@ -85,6 +89,7 @@ impl Layer {
                 self.specialists = Some(if is_none { Vec::new() } else { names });
             }
             "fail_on" => self.fail_on = Some(one_of(value)?),
+            "require" => self.require = Some(patterns(value)?),
             "max_cost" => {
                 let cost = text(value)?.trim_start_matches('$').parse().ok().filter(|cost| is_cost(*cost));
                 self.max_cost = Some(cost.ok_or(COST_RULE)?);
@@ -179,6 +184,24 @@ fn list(value: &Value) -> Parsed<Vec<String>> {
         _ => return Err("Give a name in quotes, or a list such as [\"one\", \"two\"].".into()),
     };
     Ok(items.into_iter().filter(|item| !item.is_empty()).collect())
+}
+
+fn patterns(value: &Value) -> Parsed<Vec<Glob>> {
+    // A lone string is one pattern. It is not split at commas, which `*.{md,rst}` has.
+    let texts = if value.is_str() { vec![text(value)?] } else { list(value)? };
+    texts.iter().map(|text| pattern(text)).collect()
+}
+
+fn pattern(text: &str) -> Parsed<Glob> {
+    let path = text.replace('\\', "/");
+    let path = path.trim_start_matches("./").trim_matches('/');
+    if path.starts_with('!') || path.split('/').any(|part| ["", ".", ".."].contains(&part)) {
+        return Err(format!(
+            "Write a pattern below this file's folder, such as \"docs/adr/*.md\", in place of {text:?}."
+        ));
+    }
+    let glob = GlobBuilder::new(path).literal_separator(true).case_insensitive(true).build();
+    glob.map_err(|cause| format!("Correct the pattern {text:?}: {}.", cause.kind()))
 }
 
 fn one_of<T: ValueEnum>(value: &Value) -> Parsed<T> {

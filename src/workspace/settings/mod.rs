@@ -26,10 +26,10 @@ use crate::engine::role::Role;
 use crate::error::{Error, Result};
 use crate::text::line_of;
 
-const WORKSPACE_FILE: &str = "debate.toml";
+pub const WORKSPACE_FILE: &str = "debate.toml";
 /// A workspace may come from a stranger, so it has no say in where data goes.
 const WORKSPACE_KEYS: &[&str] =
-    &["rounds", "format", "specialists", "fail_on", "max_cost", "max_tokens", "effort", "role_efforts"];
+    &["rounds", "format", "specialists", "fail_on", "require", "max_cost", "max_tokens", "effort", "role_efforts"];
 
 /// A setting's key, its value, and where that was set.
 pub type Origin = (&'static str, String, String);
@@ -88,6 +88,16 @@ impl Settings {
     }
 }
 
+/// Reads one key from a settings file's text, whatever the other keys hold. The error says what is wrong.
+pub fn read_one(text: &str, key: &str) -> Result<Layer, String> {
+    let table: toml::Table = toml::from_str(&without_paste_marks(text)).map_err(|cause| cause.message().to_owned())?;
+    let mut layer = Layer::default();
+    if let Some(value) = table.get(key) {
+        layer.set(key, value)?;
+    }
+    Ok(layer)
+}
+
 enum Source {
     Flags,
     Variables,
@@ -119,6 +129,11 @@ impl Merge {
             format: self.pick("format", |layer| layer.format, name_of),
             specialists: self.pick("specialists", |layer| layer.specialists.clone(), names),
             fail_on: self.pick("fail_on", |layer| layer.fail_on, name_of),
+            require: self.pick(
+                "require",
+                |layer| layer.require.clone(),
+                |patterns| crate::text::line::joined(patterns),
+            ),
             max_cost: self.pick("max_cost", |layer| layer.max_cost, f64::to_string),
             max_tokens: self.pick("max_tokens", |layer| layer.max_tokens, u64::to_string),
             model: self.pick("model", |layer| layer.model.clone(), String::clone),

@@ -105,7 +105,7 @@ fn one_comment_is_posted_and_then_edited() {
     sandbox.run(&["pr", "comment"]).exits(0).says("Posted comment-0");
     assert_eq!(github.bodies(), [preview.as_str()]);
     let head = sandbox.git(&["rev-parse", "HEAD"]);
-    assert_has(&preview, "**Fails.** Rework: 1 blocker open, 1 major concern open");
+    assert_has(&preview, "**Fails.** Rework: 1 blocker and 2 major concerns");
     assert_has(&preview, &format!("- [C1]({}/o/r/blob/{}/{path}?plain=1#L", github.server.url(), head.trim()));
     assert_has(&preview, &format!("[`{path}`]({}/o/r/blob/{}/{path})", github.server.url(), head.trim()));
     assert_has(&preview, "(major) A retry mails the receipt twice\n  - **Fix:** Key each mail by its order id.\n");
@@ -177,7 +177,7 @@ fn a_read_only_token_falls_back_on_the_job_summary() {
     sandbox.run(&["pr", "comment", "7"]).exits(2).says("pull-requests: write").never_says("dummy-token");
     let sandbox = sandbox.env("GITHUB_STEP_SUMMARY", "../summary.md");
     sandbox.run(&["pr", "comment", "7"]).exits(0).on_stderr("may not comment");
-    assert_has(&sandbox.read("../summary.md"), "Rework: 1 blocker open");
+    assert_has(&sandbox.read("../summary.md"), "Rework: 1 blocker and");
 }
 
 #[test]

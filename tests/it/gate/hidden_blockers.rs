@@ -140,3 +140,24 @@ fn a_new_inner_workspace_does_not_escape_the_threshold() {
     sandbox.git(&["mv", "threads", "shop"]);
     check_against_main(&sandbox).exits(1).says("C2 (major)").says("this branch eases fail_on");
 }
+
+#[test]
+fn a_conditional_status_leaves_the_blocker_standing_and_shows_the_right_form() {
+    let (sandbox, path) = debated();
+    sandbox.edit(&path, OPEN, "- **Status**: resolved once the fix lands");
+    let report = sandbox.run(&["check", "--json"]).exits(1).json();
+    let findings = report["artifacts"][0]["findings"].as_array().unwrap();
+    let level_of = |rule: &str| &findings.iter().find(|finding| finding["rule"] == rule).unwrap()["level"];
+    assert_eq!([level_of("concern"), level_of("edit")], ["error", "warning"]);
+}
+
+#[test]
+fn a_concern_outside_the_concerns_section_counts_by_its_severity() {
+    for (severity, code) in [("blocker", 1), ("major", 0)] {
+        let (sandbox, path) = debated();
+        sandbox.edit(&path, OPEN, ACCEPTED);
+        let misplaced = format!("## Review notes\n\n### Data loss\n\n- Severity: {severity}\n\n## Run");
+        sandbox.edit(&path, "## Run", &misplaced);
+        sandbox.run(&["check"]).exits(code).says("Data loss").says("Concerns");
+    }
+}

@@ -6,9 +6,12 @@ mod check;
 mod ci;
 mod comment;
 mod hidden_blockers;
+mod implementation;
 #[cfg(unix)]
 mod packaging;
+mod proposals;
 mod recheck;
+mod require;
 mod story;
 mod update;
 
