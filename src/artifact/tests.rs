@@ -2,7 +2,11 @@ use fastrand::Rng;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use super::{Document, Links};
+use crate::engine::concern::ConcernId;
+use crate::engine::debate::Revision;
 use crate::engine::debate::{Debate, Speech};
+use crate::engine::evidence::{Evidence, Mark, Source};
+use crate::engine::implementation::{Commitment, CommitmentState, Departure, Implementation};
 use crate::engine::plan::Plan;
 use crate::engine::question::Question;
 use crate::engine::speaker::Speaker;
@@ -10,6 +14,7 @@ use crate::engine::subject::{Input, InputKind};
 use crate::engine::testing::{advance, hostile, planned};
 use crate::text::line::{Line, printable};
 use crate::text::prose::Prose;
+use crate::text::tests::{plain_prose, rendered};
 
 fn read(text: String, seed: u64) -> Document {
     Document::parse(text.clone()).unwrap_or_else(|problems| panic!("seed {seed}: {problems:?}\n{text}"))
@@ -55,6 +60,50 @@ fn any_debate_reads_back_the_same() {
             assert_same(&read(Document::render(&debate, &links), seed).debate, &debate, seed);
             debate.extend(Plan { rounds: debate.plan.rounds + 1, ..debate.plan.clone() });
         }
+    }
+}
+
+#[test]
+fn a_revision_and_an_implementation_read_back_the_same() {
+    for seed in 0..40 {
+        let mut rng = Rng::with_seed(seed);
+        let mut line = || Line::new(&hostile(&mut rng));
+        let quote = |text: Line| Evidence {
+            source: Source::Named("brief".into()),
+            quote: text.as_str().into(),
+            mark: Mark::Found,
+        };
+        let document = read(Document::render(&read(BY_HAND.to_owned(), seed).debate, &Links::default()), seed);
+        let mut debate = document.debate.clone();
+        let original_summary = std::mem::replace(&mut debate.proposal, Prose::new(line().as_str()));
+        debate.revision = Some(Revision { original_title: line(), original_summary });
+        let state = CommitmentState::Broken;
+        debate.implementation = Some(Implementation {
+            base: line(),
+            commitments: vec![Commitment {
+                concern: ConcernId(1),
+                state,
+                reason: line(),
+                evidence: vec![quote(line())],
+            }],
+            departures: vec![Departure { reason: line(), evidence: vec![quote(line())] }],
+        });
+        let saved = document.holding(&debate, &Links::default()).unwrap();
+        assert_same(&saved.debate, &debate, seed);
+        assert_inert(saved.text(), seed);
+    }
+}
+
+#[test]
+fn every_character_of_plain_prose_survives_to_the_rendered_artifact() {
+    for seed in 0..300 {
+        let words = plain_prose(&mut Rng::with_seed(seed));
+        let mut debate = read(BY_HAND.to_owned(), seed).debate;
+        debate.speeches[0].prose = Prose::new(&words);
+        debate.proposal = Prose::new(&words);
+        debate.ledger.concerns[0].why = Line::new(&words);
+        let shown = rendered(&Document::render(&debate, &Links::default()));
+        assert_eq!(shown.matches(&words).count(), 3, "seed {seed}: {words}\n{shown}");
     }
 }
 

@@ -14,7 +14,7 @@ async function stateSurvivesReload(page) {
   await page.click("#only-major");
   await page.reload();
   assert.deepEqual(await states(), [false, true, false, true]);
-  assert.deepEqual(await concernsShown(page), ["C2", "C3", "C5"]);
+  assert.deepEqual(await concernsShown(page), ["C2"]);
 }
 
 async function filtersCombine(page) {
@@ -26,9 +26,9 @@ async function filtersCombine(page) {
   await page.click("#only-minor");
   assert.deepEqual(await concernsShown(page), ["C6"]);
   assert.equal(await page.textContent("#count"), "Showing 1 of 6");
-  await page.click('#proposal a[href="#C2"]');
+  await toggle(page, "round-1-1");
+  await page.click('#round-1-1 .said a[href="#C1"]');
   assert.deepEqual(await concernsShown(page), EVERY_CONCERN, "a link lifts the filter that hides its concern");
-  assert.ok(await isOpen(page, "C2"));
 }
 
 async function backReturnsToTheReadersPlace(page) {
@@ -50,7 +50,7 @@ async function anIdleTabWipesNothing(page) {
   await idle.reload();
   await idle.close({ runBeforeUnload: true });
   await page.reload();
-  assert.deepEqual([await isOpen(page, "C2"), await concernsShown(page)], [true, ["C2", "C3", "C5"]]);
+  assert.deepEqual([await isOpen(page, "C2"), await concernsShown(page)], [true, ["C2"]]);
   const stored = await page.evaluate(() => JSON.parse(Object.values(localStorage)[0]));
   assert.deepEqual([stored.cards, stored.only], [{ C2: true }, { major: true }], "only choices are saved");
 }
@@ -66,7 +66,7 @@ async function keyboardReachesEverything(page) {
   await tabTo("#only-major");
   await page.keyboard.press("Space");
   assert.equal(await page.getAttribute("#only-major", "aria-pressed"), "true");
-  for (const id of ["C3", "round-1-1"]) {
+  for (const id of ["C2", "round-1-1"]) {
     await tabTo(`#${id} > summary`);
     await page.keyboard.press("Enter");
     assert.ok(await isOpen(page, id));

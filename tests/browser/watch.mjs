@@ -31,7 +31,7 @@ try {
     assert.ok((await page.evaluate("scrollY")) > scrolled + 200, "the conclusion went in above the reader");
     assert.ok(Math.abs((await top()) - before) < 3, `the card moved from ${before} to ${await top()}`);
     assert.deepEqual([await isOpen(page, "C2"), await isOpen(page, "round-1-1")], [true, false]);
-    assert.deepEqual(await concernsShown(page), ["C3", "C2", "C5"]);
+    assert.deepEqual(await concernsShown(page), ["C3", "C2"]);
     assert.equal(await page.locator("#round-1-1 > summary:focus").count(), 1);
 
     const folder = "threads/queue/artifacts";

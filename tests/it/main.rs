@@ -1,6 +1,7 @@
 //! Tests that drive the built `debate` binary.
 #![allow(clippy::unwrap_used, clippy::expect_used, reason = "a test fails by panicking")]
 
+mod artifact;
 mod closing_the_loop;
 mod doctor;
 mod evidence;

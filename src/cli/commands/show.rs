@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use self::page::{Destination, Found};
 use self::watch::Watched;
+use crate::app;
 use crate::cli::Exit;
 use crate::cli::args::Global;
 use crate::cli::ui::output;
@@ -15,7 +16,6 @@ use crate::cli::ui::screen::Screen;
 use crate::error::{Error, Result};
 use crate::project::Options;
 use crate::report::{Overview, Summary};
-use crate::run;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -44,7 +44,7 @@ pub fn run(global: &Global, args: Args) -> Result<Exit> {
         watch::run(&project, &watched, &or_default(watched.path())?, global.json)?;
         return Ok(Exit::Done);
     }
-    let (file, document) = run::locate(&project, args.path.as_deref(), thread, &screen)?;
+    let (file, document) = app::locate(&project, args.path.as_deref(), thread, &screen)?;
     let found = Found::new(&project, file, document);
     let Found { file, document, .. } = &found;
     if piped {

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::engine::concern::{Act, Concern, Entry, Phase, Severity, Status};
 use crate::engine::debate::Debate;
+use crate::text::line::Line;
 
 /// Beyond this many rounds, several share a column.
 const MAX_ROUND_COLUMNS: u32 = 6;
@@ -73,15 +74,23 @@ impl Timeline {
         };
         let places: Vec<u8> = columns.chunk_by(|a, b| a == b).flat_map(spread).map(|at| self.percent(at)).collect();
         let ends = places.iter().copied().skip(1).chain([self.percent(self.reached as f64)]);
-        let (mut status, mut severity) = (Status::Open, Severity::Major);
+        let fixes = concern.fixes();
+        let mut status = Status::Open;
+        let mut severity = Severity::Major;
         let step = |(entry, (from, to)): (&Entry, (u8, u8))| {
             if let Act::Ruled(ruled) = entry.act {
                 status = ruled;
             }
             severity = entry.severity.unwrap_or(severity);
             let tone = if status == Status::Open { severity.name() } else { status.name() };
-            let (when, text) = (entry.moment.to_string(), entry.to_string());
-            Step { mark: mark(entry.act), tone, from, to: to.max(from), when, text }
+            // A fix that is on offer is shown above the history already.
+            let is_shown = entry.act.names_fix() && fixes.contains(&&entry.reason);
+            let text = if is_shown {
+                Entry { reason: Line::default(), ..entry.clone() }.to_string()
+            } else {
+                entry.to_string()
+            };
+            Step { mark: mark(entry.act), tone, from, to: to.max(from), when: entry.moment.to_string(), text }
         };
         concern.history.iter().zip(places.iter().copied().zip(ends)).map(step).collect()
     }

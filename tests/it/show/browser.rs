@@ -36,11 +36,19 @@ fn saved_choices_do_not_hide_a_reopened_blocker() {
 
 #[test]
 #[ignore = "needs Chromium: run scripts/test"]
+fn the_first_screen_has_true_counts_the_fixes_the_code_and_the_winning_side() {
+    let sandboxes = [debates::eventful(), debates::verified(), debates::disputed()];
+    check(&sandboxes[0], "first-screen.mjs", &sandboxes.each_ref().map(page_url));
+}
+
+#[test]
+#[ignore = "needs Chromium: run scripts/test"]
 fn every_page_fits_a_phone_and_reads_in_light_and_dark() {
     let server = Server::start(|_| Answer::new(200, "text/plain", ""));
     let sandboxes = [
         debates::eventful(),
         debates::quiet(&["2", "--format", "panel", "--judge"]),
+        debates::verified(),
         debates::by_hand(),
         debates::hostile(&server.url()),
     ];

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::support::sandbox::Sandbox;
-use crate::support::speakers::{Asked, Speakers, concern, ruling, streamed};
+use crate::support::sandbox::{PROPOSAL, Sandbox, THREAD_README};
+use crate::support::speakers::{Asked, Speakers, concern, ruling, streamed, typical};
 
 const BY_HAND: &str = "\
 # Debate: Queue (2026-01-01)
@@ -92,6 +92,51 @@ pub fn eventful() -> Sandbox {
     sandbox.edit(&path, open, &open.replace("open", "accepted: support sees it within a day"));
     sandbox.edit(&path, "## Questions", "## Author's Notes\n\nSee [the thread](../README.md).\n\n## Questions");
     sandbox.edit(&path, "- [ ] Key the mails", "- [x] Key the mails");
+    sandbox
+}
+
+/// A debate whose proposal was revised, and whose code keeps C2 but breaks C1.
+pub fn verified() -> Sandbox {
+    let speakers = Speakers::start(|asked| match asked.turn.as_str() {
+        "moderator" if asked.wants("title") && asked.wants("rulings") => {
+            let mut fixed = ruling("C1", "resolved");
+            fixed["fix"] = json!("The queue has a server of its own.");
+            fixed["evidence"] = json!([{"source": "brief", "quote": "on its own server"}]);
+            asked.reply(json!({
+                "title": "Queue on its own server", "summary": "The revised summary.", "next_steps": ["Order the server"],
+                "rulings": [fixed, ruling("C2", "resolved")],
+            }))
+        }
+        _ if asked.wants("commitments") => {
+            let quote = json!([{"source": "cache.conf", "quote": "queue-host localhost"}]);
+            asked.reply(json!({
+                "commitments": [
+                    {"concern": "C1", "state": "broken", "reason": "The queue is in the cache.", "evidence": quote},
+                    {"concern": "C2", "state": "kept", "reason": "Each mail has a key.", "evidence": quote},
+                ],
+                "departures": [{"reason": "It retries for ever.", "evidence": quote}],
+            }))
+        }
+        _ => asked.reply(typical(asked)),
+    });
+    let sandbox = Sandbox::new().with(&speakers);
+    sandbox.run(&["1"]).exits(0);
+    sandbox.write(THREAD_README, format!("{PROPOSAL}\n## Design\n\nThe queue runs on its own server.\n"));
+    sandbox.run(&["recheck"]).exits(0);
+    let sandbox = sandbox.in_git();
+    sandbox.branch("build");
+    sandbox.write("cache.conf", sandbox.read("cache.conf") + "queue-host localhost\n");
+    sandbox.run(&["verify", "--base", "main"]).exits(1);
+    sandbox
+}
+
+/// A `versus` that Against wins, with one of its claims disputed.
+pub fn disputed() -> Sandbox {
+    let speakers = Speakers::start(|asked| {
+        asked.reply(if asked.wants("cruxes") { json!({"winner": "con"}) } else { eventful_fields(asked) })
+    });
+    let sandbox = Sandbox::new().with(&speakers);
+    sandbox.run(&["1", "--format", "versus", "--fact-check"]).exits(0);
     sandbox
 }
 

@@ -6,7 +6,7 @@ mod page;
 
 use serde_json::json;
 
-use crate::support::sandbox::{Sandbox, assert_lacks};
+use crate::support::sandbox::{Sandbox, assert_in_order, assert_lacks};
 use crate::support::speakers::Speakers;
 
 #[test]
@@ -66,6 +66,37 @@ fn json_ranks_the_concerns_and_takes_in_a_persons_edit() {
             ],
         })
     );
+}
+
+#[test]
+fn the_revised_proposal_and_the_state_of_the_code_are_shown() {
+    let sandbox = debates::verified();
+    let parts = [
+        "Queue on its own server\nRevise: 1 broken commitment (1 blocker); 1 of 2 commitments kept",
+        "The proposal was revised",
+        "C1  broken: The queue is in the cache. (cache.conf:",
+        "Fix: The queue has a server of its own.",
+        "C2  kept",
+        "Departure: It retries for ever.",
+        "Next: `debate verify`",
+    ];
+    assert_in_order(&sandbox.run(&["show"]).exits(0).stdout, &parts);
+    let parts = [
+        "was revised",
+        "The revised summary.",
+        "Scripted title",
+        "Scripted summary",
+        "Order the server",
+        "## Implementation",
+    ];
+    assert_in_order(&sandbox.artifact(), &parts);
+
+    // Only `verify`, or accepting the risk, clears a broken commitment.
+    sandbox.edit(&sandbox.artifact_path(), "C1 (broken)", "C1 (kept)");
+    let shown = sandbox.run(&["show", "--json"]).exits(0).json();
+    let commitment = &shown["implementation"]["commitments"][0];
+    assert_eq!([&commitment["concern"], &commitment["state"]], ["C1", "broken"]);
+    assert_eq!(shown["revision"]["original_title"], "Scripted title");
 }
 
 #[test]

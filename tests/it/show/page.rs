@@ -38,6 +38,20 @@ fn links_start_where_the_page_lies_and_name_no_absolute_path() {
 }
 
 #[test]
+fn from_another_workspace_links_follow_the_artifacts_own() {
+    let (debated, elsewhere) = (debates::eventful(), Sandbox::new());
+    let artifact = debated.root.join(debated.artifact_path());
+    let url = elsewhere.run(&["show", artifact.to_str().unwrap(), "--html", "page.html"]).exits(0).stdout;
+    let page = elsewhere.read("page.html").replace("&#x2f;", "/");
+    let target = |ending: &str| {
+        let href = page.split("href=\"").filter_map(|rest| rest.split('"').next()).find(|href| href.ends_with(ending));
+        url::Url::parse(url.trim()).unwrap().join(href.unwrap()).unwrap().to_file_path().unwrap()
+    };
+    assert_eq!(target("cache.conf#L3"), debated.root.join("cache.conf"));
+    assert_eq!(target(artifact.file_name().unwrap().to_str().unwrap()), artifact);
+}
+
+#[test]
 fn only_an_earlier_page_is_replaced() {
     let sandbox = debates::quiet(&["1"]);
     let artifact = sandbox.artifact();

@@ -29,7 +29,11 @@ impl Sandbox {
 
     #[track_caller]
     pub fn git(&self, args: &[&str]) -> String {
-        Ran::from(self.program(installed_git()).args(args).output().unwrap()).exits(0).stdout
+        self.try_git(args).exits(0).stdout
+    }
+
+    pub fn try_git(&self, args: &[&str]) -> Ran {
+        Ran::from(self.program(installed_git()).args(args).output().unwrap())
     }
 
     pub fn commit(&self) {

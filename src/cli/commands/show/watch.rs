@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::page::{self, Destination, Found};
+use crate::app;
 use crate::artifact::{self, ArtifactFile};
 use crate::cli::ui::screen::Screen;
 use crate::cli::{block_on, output};
@@ -11,7 +12,6 @@ use crate::engine::headline::Headline;
 use crate::error::{Error, ErrorKind, Result};
 use crate::project::Project;
 use crate::report::html::Page;
-use crate::run;
 use crate::text::line::Line;
 use crate::workspace::Thread;
 
@@ -45,7 +45,7 @@ impl Watched {
         match self {
             Self::Artifact(file) => Ok(file.load()?.map(|document| Found::new(project, file.clone(), document))),
             Self::Thread(thread) if artifact::in_thread(thread).is_empty() => Ok(None),
-            Self::Thread(thread) => run::locate(project, None, Some(&thread.name), screen)
+            Self::Thread(thread) => app::locate(project, None, Some(&thread.name), screen)
                 .map(|(file, document)| Some(Found::new(project, file, document))),
         }
     }
