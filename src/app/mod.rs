@@ -12,7 +12,9 @@ mod locate;
 mod mark;
 mod naming;
 mod next_step;
+mod plan_review;
 mod recheck;
+mod relay;
 mod review;
 mod round_by_round;
 mod ruling;
@@ -29,11 +31,14 @@ pub use self::locate::locate;
 pub use self::mark::{MarkAs, mark};
 pub use self::naming::name_proposal;
 pub use self::next_step::{NextStep, from_working_directory};
+pub use self::plan_review::{PlanReview, review_plan};
+pub use self::relay::{HostFraming, deliver_reply, delivered_replies, hand_in};
 pub use self::round_by_round::{DebateHandle, Request};
 pub use self::ruling::{CallersRuling, RoundRuling};
 pub use self::run::{Run, block_on, brief, project_of, save_draft};
 pub use self::snapshot::{Snapshot, State};
 pub use self::verify::Verification;
+pub use crate::run::turn::RelayedReply;
 pub use crate::run::{
     Confirmation, Event, FramingView, Frontend, Given, Job, Pending, Position, Preset, QuestionView, RaisedConcern,
     Waiting, Which,

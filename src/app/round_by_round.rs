@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use crate::app::answer::answer_in;
+use crate::app::relay::hand_in;
 use crate::app::ruling::{self, CallersRuling};
 use crate::app::run::Run;
 use crate::app::snapshot::{Snapshot, State};
 use crate::engine::debate::FramingState;
 use crate::error::{Error, Result};
 use crate::project::Project;
+use crate::run::turn::RelayedReply;
 use crate::run::{Frontend, Job, Pace, Session};
 use crate::workspace::Workspace;
 
@@ -16,10 +18,7 @@ use crate::workspace::Workspace;
 pub enum Request {
     /// The user's answer to the framing.
     Confirm(String),
-    Reply {
-        id: String,
-        text: String,
-    },
+    Replies(Vec<RelayedReply>),
     Answer {
         id: String,
         text: String,
@@ -76,16 +75,16 @@ impl<'a> Run<'a> {
         let reported = session.rounds_reported();
         // A debate that was begun on the command line must not run past this caller either.
         let mut pace = if session.pace() == Pace::ToTheEnd { Pace::PauseAfter(reported) } else { session.pace() };
-        let mut reply = None;
+        let mut replies = Vec::new();
         match request {
             Request::Confirm(text) => {
                 // A round that was asked for before the confirmation does not start by itself.
                 if session.debate(project)?.progress.framing != FramingState::Confirmed && !is_wrapping_up(session) {
                     pace = Pace::PauseAfter(reported);
                 }
-                reply = Some((session.confirmation_id(), text));
+                replies.push(RelayedReply { id: session.confirmation_id(), text });
             }
-            Request::Reply { id, text } => reply = Some((id, text)),
+            Request::Replies(given) => replies = given,
             Request::Answer { id, text } => drop(answer_in(project, &session.file(project)?, &id, &text)?),
             Request::Round(Some(round)) if (1..=reported).contains(&round) => return recall(project, session, round),
             Request::Round(Some(round)) if round != reported + 1 => {
@@ -102,10 +101,13 @@ impl<'a> Run<'a> {
             }
         }
         session.set_pace(pace)?;
-        match reply {
-            Some((id, text)) => self.reply(id, text, frontend).await,
-            None => self.advance(frontend).await,
+        if replies.is_empty() {
+            return self.advance(frontend).await;
         }
+        let id = self.id().to_owned();
+        // Each reply takes the lock for itself.
+        drop(self);
+        hand_in(project, &id, replies, frontend).await
     }
 }
 

@@ -88,6 +88,9 @@ pub enum Command {
     Doctor(crate::cli::commands::doctor::Args),
     /// Add the skill and the MCP server to Claude Code, Codex, Gemini CLI or dsh
     Install(crate::cli::commands::install::Args),
+    /// Answer a coding agent's hook; `debate install` sets these up
+    #[command(hide = true)]
+    Hook(crate::cli::commands::hook::Args),
     /// Serve debates over MCP, on standard input and output
     Mcp(crate::cli::commands::mcp::Args),
     /// Print the completion script for a shell

@@ -13,7 +13,7 @@ use clap::Parser;
 
 use self::args::{Cli, Command, Global};
 use self::commands::{
-    agents, answer, apply, brief, check, close, completions, debate, doctor, install, list, mark, mcp, new, pr,
+    agents, answer, apply, brief, check, close, completions, debate, doctor, hook, install, list, mark, mcp, new, pr,
     recheck, refresh, reply, review, show, threads, verify,
 };
 use self::ui::output;
@@ -79,6 +79,7 @@ fn dispatch(Cli { global, run, command }: Cli) -> Result<Exit> {
         Command::Man => completions::man_page(),
         Command::Doctor(args) => doctor::run(&global, args),
         Command::Install(args) => install::run(&global, args),
+        Command::Hook(args) => Ok(hook::run(args)),
         Command::Mcp(args) => mcp::run(&global, args),
     }
 }

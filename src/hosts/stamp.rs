@@ -9,9 +9,10 @@ pub fn stamped(path: &Path, text: &str) -> String {
     let text = with_lf(text);
     let hash = short_hash(text.as_bytes(), 8);
     let note = format!("Written by `debate install` ({hash})");
-    match path.extension().is_some_and(|extension| extension == "toml") {
-        true => format!("{text}\n# {note}\n"),
-        false => format!("{text}\n<!-- {note} -->\n"),
+    if path.extension().is_some_and(|extension| extension == "toml") {
+        format!("{text}\n# {note}\n")
+    } else {
+        format!("{text}\n<!-- {note} -->\n")
     }
 }
 

@@ -7,13 +7,14 @@ use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout_at};
 
 use super::status::Status;
-use super::tools::{Call, Open, Round};
+use super::tools::{Call, DebateCall, Open, Round, Step};
 use super::work::{self, Work};
 use super::{LONGEST_WAIT, Setup};
 use crate::app::{DebateHandle, Event};
 use crate::error::{Error, Result};
 
 const BUSY: &str = "Earlier work is still running, and this call was not acted on. Repeat it with the same arguments.";
+const REPEAT: &str = "The work goes on. Repeat this call with the same arguments to get its result.";
 
 pub struct CallFailure {
     pub debate_id: Option<String>,
@@ -26,31 +27,67 @@ impl From<Error> for CallFailure {
     }
 }
 
-/// The work on one debate whose result no call has returned yet.
+/// Work whose result no call has returned yet.
 type WorkInProgress = Arc<Mutex<Option<Work>>>;
 
 pub struct Dispatcher {
     setup: Setup,
-    by_debate: Mutex<HashMap<String, WorkInProgress>>,
+    /// By the id of a debate, or by the arguments of a step.
+    work: Mutex<HashMap<String, WorkInProgress>>,
 }
 
 impl Dispatcher {
     pub fn new(setup: Setup) -> Self {
-        Self { setup, by_debate: Mutex::default() }
+        Self { setup, work: Mutex::default() }
     }
 
-    pub async fn answer(&self, mut call: Call) -> Result<Status, CallFailure> {
+    pub async fn answer(&self, call: Call) -> Result<Status, CallFailure> {
+        match call {
+            Call::Debate(call) => self.answer_on_debate(call).await,
+            Call::Step(step) => Ok(self.answer_step(step).await?),
+        }
+    }
+
+    /// A step has no id before it starts, so its work is found again by its arguments.
+    async fn answer_step(&self, step: Step) -> Result<Status> {
+        if !step.may_call_model() {
+            // It is quick, and its result would be out of date if it were kept for a later call.
+            return work::step(self.setup.clone(), step)?.result.await.unwrap_or_else(|_| Err(work::crashed()));
+        }
+        let deadline = Instant::now() + self.setup.wait;
+        let in_progress = self.work_on(format!("{step:?}")).await;
+        let Ok(mut in_progress) = timeout_at(deadline, in_progress.lock()).await else {
+            return Ok(Status::running(None, REPEAT));
+        };
+        let work = match &mut *in_progress {
+            Some(work) => work,
+            None => in_progress.insert(work::step(self.setup.clone(), step)?),
+        };
+        let Ok(result) = timeout_at(deadline, &mut work.result).await else {
+            return Ok(Status::running(None, REPEAT).with(work.take_events()));
+        };
+        let events = work.take_events();
+        *in_progress = None;
+        Ok(result.unwrap_or_else(|_| Err(work::crashed()))?.with(events))
+    }
+
+    async fn work_on(&self, key: String) -> WorkInProgress {
+        self.work.lock().await.entry(key).or_default().clone()
+    }
+
+    async fn answer_on_debate(&self, mut call: DebateCall) -> Result<Status, CallFailure> {
         let began = Instant::now();
         let id = match &call {
-            Call::Open(open) => &self.open(open, began).await?,
-            Call::Confirm(confirm) => &confirm.debate_id,
-            Call::Round(round) => &round.debate_id,
-            Call::Reply(keyed) | Call::Answer(keyed) => &keyed.debate_id,
-            Call::Verdict(verdict) => &verdict.debate_id,
+            DebateCall::Open(open) => &self.open(open, began).await?,
+            DebateCall::Confirm(confirm) => &confirm.debate_id,
+            DebateCall::Round(round) => &round.debate_id,
+            DebateCall::Reply(reply) => &reply.debate_id,
+            DebateCall::Answer(answer) => &answer.debate_id,
+            DebateCall::Verdict(verdict) => &verdict.debate_id,
         };
         let debate = self.find(id)?;
         // The number is fixed on arrival, so that two calls made during one round both mean that round.
-        if let Call::Round(Round { round, .. }) = &mut call {
+        if let DebateCall::Round(Round { round, .. }) = &mut call {
             round.get_or_insert(debate.next_round());
         }
         let answer = self.wait_for(&debate, call, began + self.setup.wait).await;
@@ -64,7 +101,7 @@ impl Dispatcher {
         let Ok(id) = timeout_at(began + LONGEST_WAIT, id).await.map_err(too_slow)? else {
             return Err(work.result.await.ok().and_then(Result::err).unwrap_or_else(work::crashed));
         };
-        self.by_debate.lock().await.insert(id.clone(), Arc::new(Mutex::new(Some(work))));
+        self.work.lock().await.insert(id.clone(), Arc::new(Mutex::new(Some(work))));
         Ok(id)
     }
 
@@ -76,23 +113,23 @@ impl Dispatcher {
     }
 
     /// Lets any earlier work end, then does the call's own. At the deadline it reports that the work is still running.
-    async fn wait_for(&self, debate: &DebateHandle, call: Call, deadline: Instant) -> Result<Status> {
+    async fn wait_for(&self, debate: &DebateHandle, call: DebateCall, deadline: Instant) -> Result<Status> {
         let id = debate.id();
-        let in_progress = self.by_debate.lock().await.entry(id.to_owned()).or_default().clone();
+        let in_progress = self.work_on(id.to_owned()).await;
         let Ok(mut in_progress) = timeout_at(deadline, in_progress.lock()).await else {
-            return Ok(Status::running(id, BUSY));
+            return Ok(Status::running(Some(id), BUSY));
         };
-        let brings_no_text = matches!(call, Call::Round(_) | Call::Verdict(_));
+        let brings_no_text = matches!(call, DebateCall::Round(_) | DebateCall::Verdict(_));
         let mut events = Vec::new();
         loop {
             let work = match &mut *in_progress {
                 Some(work) => work,
                 None => in_progress.insert(work::resume(self.setup.clone(), id.to_owned(), call.clone(), events)?),
             };
-            let is_own_work = work.call == call;
+            let is_own_work = matches!(&work.call, Call::Debate(running) if *running == call);
             let Ok(result) = timeout_at(deadline, &mut work.result).await else {
                 let next = if is_own_work { self.how_to_keep_waiting(id, &call) } else { BUSY };
-                return Ok(Status::running(id, next).with(work.take_events()));
+                return Ok(Status::running(Some(id), next).with(work.take_events()));
             };
             events = work.take_events();
             *in_progress = None;
@@ -111,10 +148,10 @@ impl Dispatcher {
         }
     }
 
-    fn how_to_keep_waiting(&self, id: &str, call: &Call) -> &'static str {
+    fn how_to_keep_waiting(&self, id: &str, call: &DebateCall) -> &'static str {
         match call {
-            Call::Round(_) => "Call debate_round again.",
-            Call::Verdict(_) => "Call debate_verdict again.",
+            DebateCall::Round(_) => "Call debate_round again.",
+            DebateCall::Verdict(_) => "Call debate_verdict again.",
             _ if self.find(id).is_ok_and(|debate| debate.is_wrapping_up()) => "Call debate_verdict to continue.",
             _ => "Call debate_round to continue.",
         }

@@ -20,6 +20,9 @@ pub struct Options {
     pub no_questions: bool,
     /// Started by a coding agent: relay if no model is set, and let the user confirm the framing.
     pub hosted: bool,
+    /// The folder that holds `.debate/`, with the prompt files of relayed turns. By default, the workspace.
+    #[serde(default)]
+    pub prompts_in: Option<PathBuf>,
     /// For `debate verify`: speakers get a tool that reads the changes since this commit.
     #[serde(default)]
     pub diff_base: Option<String>,

@@ -15,7 +15,7 @@ mod save;
 mod search_ignore;
 mod session;
 pub mod start;
-mod state;
+pub mod state;
 pub mod turn;
 mod wave;
 

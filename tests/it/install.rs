@@ -9,7 +9,7 @@ const ALL: [&str; 5] = ["install", "claude", "codex", "gemini", "dsh"];
 const SKILL: &str = include_str!("../../skills/debate/SKILL.md");
 
 /// Every folder, and every file with its bytes.
-fn tree(folder: &Path) -> Vec<(std::path::PathBuf, Option<Vec<u8>>)> {
+pub fn tree(folder: &Path) -> Vec<(std::path::PathBuf, Option<Vec<u8>>)> {
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().map(Result::unwrap);
     entries.map(|entry| (entry.path().to_owned(), std::fs::read(entry.path()).ok())).collect()
 }
@@ -40,12 +40,63 @@ fn installing_twice_changes_nothing_and_removing_restores_every_byte() {
 }
 
 #[test]
+fn the_plan_hook_is_opt_in_and_can_be_removed_alone() {
+    let sandbox = Sandbox::new();
+    let lint = "{\n  // Ours\n  \"hooks\": {\n    \"PreToolUse\": [\n      {\"hooks\": [{\"command\": \"lint\"}]}\n    ]\n  }\n}\n";
+    sandbox.write(".claude/settings.json", lint);
+    let before = tree(&sandbox.root);
+    sandbox.run(&ALL).exits(0);
+    let without_hook = tree(&sandbox.root);
+    let settings = [".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json"];
+    settings.iter().for_each(|file| assert_lacks(&sandbox.read(file), "plan-review"));
+
+    let with_hook = [&ALL[..], &["--plan-review"]].concat();
+    sandbox.run(&with_hook).exits(0).on_stderr("dsh has no hook").on_stderr("/hooks");
+    sandbox.run(&with_hook).exits(0);
+    sandbox.run(&ALL).exits(0);
+    settings.iter().for_each(|file| assert_eq!(sandbox.read(file).matches("plan-review").count(), 1, "{file}"));
+    sandbox.run(&["install", "--plan-review", "--remove"]).exits(0);
+    assert_eq!(tree(&sandbox.root), without_hook);
+
+    sandbox.run(&with_hook).exits(0);
+    sandbox.run(&["install", "--remove"]).exits(0);
+    assert_eq!(tree(&sandbox.root), before);
+}
+
+#[test]
+fn every_key_is_forwarded_with_its_address() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["install", "codex", "gemini"]).exits(0);
+    let gemini: serde_json::Value = sandbox.read(".gemini/settings.json").parse().unwrap();
+    for name in
+        ["ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "GEMINI_API_KEY", "GOOGLE_GEMINI_BASE_URL", "DEBATE_MAX_TOKENS"]
+    {
+        assert_eq!(gemini["mcpServers"]["debate"]["env"][name], format!("${name}"));
+        assert_has(&sandbox.read(".codex/config.toml"), &format!("\"{name}\""));
+    }
+}
+
+#[test]
+fn gemini_cli_home_moves_the_users_files() {
+    let sandbox = Sandbox::new();
+    let elsewhere = sandbox.base.join("elsewhere");
+    let sandbox = sandbox.env("GEMINI_CLI_HOME", elsewhere.to_str().unwrap());
+    sandbox.run(&["install", "gemini", "--user"]).exits(0);
+    assert_has(&sandbox.read("../elsewhere/.gemini/settings.json"), "mcpServers");
+    assert_has(&sandbox.read("../elsewhere/.agents/skills/debate/SKILL.md"), SKILL);
+    assert_eq!(tree(&sandbox.base.join("home")).len(), 1);
+}
+
+#[test]
 fn with_no_name_it_takes_the_hosts_that_are_found() {
     let sandbox = Sandbox::new();
     sandbox.run(&["install"]).exits(2).says("no coding agent was found");
     sandbox.run(&["install", "--remove"]).exits(0).says("Nothing to remove");
     sandbox.write("../home/.gemini/settings.json", "{}");
     sandbox.write(if cfg!(windows) { "../bin/codex.cmd" } else { "../bin/codex" }, "");
+    #[cfg(unix)]
+    std::fs::set_permissions(sandbox.base.join("bin/codex"), std::os::unix::fs::PermissionsExt::from_mode(0o755))
+        .unwrap();
     let ran = sandbox.run(&["install", "--no-mcp"]).exits(0).says("Codex").says("Gemini CLI");
     ["Claude", "MCP"].iter().for_each(|word| assert_lacks(&ran.stdout, word));
 }
@@ -93,7 +144,9 @@ fn only_the_users_own_symlinks_are_followed() {
 
 #[test]
 fn every_flag_in_the_skill_exists() {
-    let help = Sandbox::empty().run(&["--help"]).exits(0).stdout;
+    let sandbox = Sandbox::empty();
+    let commands = [&[][..], &["reply"], &["apply"], &["mark"]];
+    let help = commands.map(|command| sandbox.run(&[command, &["--help"]].concat()).exits(0).stdout).concat();
     regex::Regex::new(r"--[a-z][a-z-]+").unwrap().find_iter(SKILL).for_each(|flag| assert_has(&help, flag.as_str()));
 }
 

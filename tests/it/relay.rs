@@ -196,3 +196,59 @@ fn a_reply_that_leaves_an_mcp_debate_between_rounds_exits_3() {
     let last = hand_in(&sandbox, &turn, &asked(&turn).text(json!({}))).exits(3).json();
     assert_eq!((&last["event"], &last["paused"]), (&json!("waiting"), &json!(true)));
 }
+
+fn framed_wave(sandbox: &Sandbox) -> (String, Vec<Value>) {
+    let framing = ["--title", "Queue the `receipts`", "--summary", "A worker mails them.", "--specialist", "architect"];
+    let waiting = start(sandbox, &framing).json();
+    assert_eq!(waiting["confirm"]["proposal"], "A worker mails them.");
+    assert_eq!(waiting["confirm"]["specialists"], json!(["architect"]));
+    let wave = pending(&hand_in(sandbox, &waiting["confirm"], "yes").exits(3));
+    (waiting["debate_id"].as_str().unwrap().to_owned(), wave)
+}
+
+#[test]
+fn the_host_frames_the_debate_and_hands_in_a_wave_in_one_command() {
+    let sandbox = Sandbox::new();
+    let (id, wave) = framed_wave(&sandbox);
+    let hand_in_wave = |text: &str| sandbox.run_with_input(&["reply", &id, "--wave", "--json"], text);
+    let headed = |turn: &Value, text: &str| format!("=== {} ===\r\n{text}\r\n", turn["id"].as_str().unwrap());
+    let good = |turn: &Value| headed(turn, &asked(turn).reply_text("=== Not an id ===", json!({})));
+    hand_in_wave("").exits(2).says("holds no reply");
+    hand_in_wave(&format!("Here:\n{}", good(&wave[0]))).exits(2).says("does not start with");
+    hand_in_wave(&good(&wave[0]).repeat(2)).exits(2).says("two replies");
+    hand_in_wave(&(headed(&wave[0], "Fine.") + &good(&wave[1])))
+        .exits(2)
+        .says("r1-proponent is refused")
+        .says("were taken");
+    assert_eq!(pending(&hand_in_wave(&good(&wave[0])).exits(3))[0]["role"], "skeptic");
+    assert_eq!(sandbox.artifact().matches("Not an id").count(), 2);
+}
+
+#[test]
+fn a_framing_that_is_not_enough_goes_to_a_subagent() {
+    let ran = start(&Sandbox::new(), &["--format", "panel", "--title", "Pick a queue", "--summary", "Any will do."]);
+    assert_eq!(pending(&ran.says("title and summary were not used"))[0]["role"], "moderator");
+}
+
+#[test]
+fn a_hook_delivers_each_reply_to_the_turn_that_its_speaker_was_given() {
+    let sandbox = Sandbox::new();
+    let (id, wave) = framed_wave(&sandbox);
+    let deliver = |turn: &Value, text: &str| {
+        let task = json!({"message": format!("Read all of {}", turn["prompt_file"].as_str().unwrap())});
+        let claim = json!({"message": format!("I answer {}", wave[1]["prompt_file"].as_str().unwrap())});
+        sandbox.write("../tmp/agent.jsonl", format!("{task}\n{claim}\n"));
+        let input = json!({
+            "hook_event_name": "SubagentStop", "cwd": sandbox.root, "agent_type": "debate-speaker",
+            "agent_transcript_path": sandbox.base.join("tmp/agent.jsonl"), "last_assistant_message": text,
+        });
+        assert_eq!(sandbox.run_with_input(&["hook", "deliver-reply"], &input.to_string()).exits(0).stdout, "");
+    };
+    let collect = || sandbox.run(&["reply", &id, "--delivered", "--json"]);
+    assert_eq!(pending(&collect().exits(3).says("Nothing was delivered")), wave);
+    deliver(&wave[0], "No record.");
+    collect().exits(2).says("r1-proponent is refused");
+    wave.iter().for_each(|turn| deliver(turn, &asked(turn).text(json!({}))));
+    assert_eq!(pending(&collect().exits(3))[0]["role"], "skeptic");
+    assert_in_order(&sandbox.artifact(), &["Words of Proponent", "Words of Architect"]);
+}

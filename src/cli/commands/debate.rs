@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::app::{Job, Preset, Run, Which};
+use crate::app::{HostFraming, Job, Preset, Run, Which};
 use crate::cli::args::{ContextArgs, Global, ModelArgs, ProposalArgs};
 use crate::cli::ui::screen::Screen;
 use crate::cli::{Exit, positional, running};
@@ -25,6 +25,12 @@ pub struct Args {
     /// Never pause for a speaker's question: list it as open
     #[arg(long)]
     no_questions: bool,
+    /// With --summary: frame the debate yourself, in place of a relayed framing turn
+    #[arg(long, value_name = "TEXT", requires = "summary", allow_hyphen_values = true, help_heading = "Proposal")]
+    title: Option<String>,
+    /// With --title: what is proposed and why, in two or three sentences
+    #[arg(long, value_name = "TEXT", requires = "title", allow_hyphen_values = true, help_heading = "Proposal")]
+    summary: Option<String>,
     #[command(flatten)]
     proposal: ProposalArgs,
     #[command(flatten)]
@@ -82,9 +88,15 @@ struct ArtifactArgs {
 pub fn run(global: &Global, mut args: Args) -> Result<Exit> {
     let options = Options { no_questions: args.no_questions, ..std::mem::take(&mut args.models).options() };
     let project = global.project(options)?;
+    let framing = args.title.take().zip(args.summary.take()).map(|(title, summary)| HostFraming { title, summary });
     let job = job(global, args, &project)?;
     let screen = Screen::new(global.json);
-    running::advance_and_report(&project, Run::debate(&project, &job, &screen)?, &job, &screen)
+    let run = Run::debate(&project, &job, &screen)?;
+    if job.dry_run {
+        return running::advance_and_report(&project, run, &job, &screen);
+    }
+    let snapshot = running::watch(&project, &screen, run.advance_framed(framing, &screen))?;
+    running::report(&project, &snapshot, &job, &screen)
 }
 
 fn job(global: &Global, args: Args, project: &Project) -> Result<Job> {

@@ -19,27 +19,27 @@ pub struct Args {
     /// Install the skill without the MCP server
     #[arg(long, conflicts_with = "remove")]
     no_mcp: bool,
-    /// Take out what was installed
+    /// Also add a hook that reviews each plan once before you see it
+    #[arg(long)]
+    plan_review: bool,
+    /// Take out what was installed; with --plan-review, only that hook
     #[arg(long)]
     remove: bool,
 }
 
 pub fn run(global: &Global, args: Args) -> Result<Exit> {
-    let (workspace, dirs) = (Workspace::find(&global.start()?, &[])?, UserDirs::from_env());
+    let workspace = Workspace::find(&global.start()?, &[])?;
+    let dirs = UserDirs::from_env();
     let scope = if args.user { Scope::User } else { Scope::Project };
     let places = Places { scope, project: workspace.root.clone(), home: dirs.home.clone() };
-    let hosts = match args.hosts.is_empty() {
-        true if args.remove => Host::ALL.into(),
-        true => places.found(),
-        false => Host::ALL.into_iter().filter(|host| args.hosts.contains(host)).collect(),
+    let hosts = chosen_hosts(&args, &places)?;
+    let goal = match (args.remove, args.plan_review) {
+        (false, plan_review) => Goal::Install { mcp: !args.no_mcp, plan_review },
+        (true, false) => Goal::RemoveAll,
+        (true, true) => Goal::RemovePlanReview,
     };
-    if hosts.is_empty() {
-        let hint = "Name one: `debate install claude`, or codex, gemini or dsh.";
-        return Err(Error::input("no coding agent was found", hint));
-    }
-    let goal = if args.remove { Goal::Remove } else { Goal::Install { mcp: !args.no_mcp } };
     let changes = hosts::apply(&places, &workspace.roots, &hosts, goal)?;
-    let warnings = if args.remove { Vec::new() } else { places.caveats(&hosts, !args.no_mcp) };
+    let warnings = places.caveats(&hosts, goal);
     if global.json {
         output::json(&serde_json::json!({"scope": scope, "changes": changes, "warnings": warnings}));
         return Ok(Exit::Done);
@@ -47,16 +47,14 @@ pub fn run(global: &Global, args: Args) -> Result<Exit> {
     let line = |change: &Change| {
         let path = if args.user { dirs.shown(&change.path) } else { workspace.roots.relative(&change.path) };
         let why = if change.action == Action::Kept { ": it was edited, or is not ours" } else { "" };
-        format!("  {:<10}{path} ({}){why}\n", format!("{:?}", change.action).to_lowercase(), change.what)
+        format!("  {:<10}{path} ({}){why}\n", change.action, change.what)
     };
     for host in hosts {
         let lines: String = changes.iter().filter(|change| change.host == host).map(line).collect();
-        match goal {
-            Goal::Install { .. } => {
-                output::say(&format!("{}: start it anew and type {}\n{lines}", host.title(), host.invocation()))
-            }
-            Goal::Remove if lines.is_empty() => {}
-            Goal::Remove => output::say(&format!("{}\n{lines}", host.title())),
+        if !args.remove {
+            output::say(&format!("{}: restart it and type {}\n{lines}", host.title(), host.invocation()));
+        } else if !lines.is_empty() {
+            output::say(&format!("{}\n{lines}", host.title()));
         }
     }
     if changes.is_empty() {
@@ -65,4 +63,19 @@ pub fn run(global: &Global, args: Args) -> Result<Exit> {
     }
     warnings.into_iter().for_each(output::warn);
     Ok(Exit::Done)
+}
+
+fn chosen_hosts(args: &Args, places: &Places) -> Result<Vec<Host>> {
+    let hosts: Vec<Host> = if !args.hosts.is_empty() {
+        Host::ALL.into_iter().filter(|host| args.hosts.contains(host)).collect()
+    } else if args.remove {
+        Host::ALL.into()
+    } else {
+        places.found()
+    };
+    if hosts.is_empty() {
+        let hint = "Name one: `debate install claude`, or codex, gemini or dsh.";
+        return Err(Error::input("no coding agent was found", hint));
+    }
+    Ok(hosts)
 }

@@ -9,6 +9,7 @@ pub mod close;
 pub mod completions;
 pub mod debate;
 pub mod doctor;
+pub mod hook;
 pub mod install;
 pub mod list;
 pub mod mark;

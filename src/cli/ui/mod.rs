@@ -2,7 +2,7 @@
 
 pub mod dry_run;
 pub mod ending;
-mod hints;
+pub mod hints;
 mod implementation;
 pub mod live;
 pub mod markdown;

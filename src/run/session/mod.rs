@@ -1,5 +1,6 @@
 //! A session: one command's work on one debate, kept in the state folder so that another process can resume it.
 
+mod delivered;
 mod one_off;
 mod slot;
 mod stored;

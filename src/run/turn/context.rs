@@ -185,11 +185,11 @@ impl<'a> RunContext<'a> {
 
     /// Removes the prompt files that were handed out for this turn and its consultations.
     pub fn remove_prompts_of(&self, turn: TurnId) {
-        relay::remove_prompts(&self.project.workspace, &self.pending_id(turn, 0));
+        relay::remove_prompts(self.project, &self.pending_id(turn, 0));
     }
 
     pub fn remove_all_prompts(&self) {
-        relay::remove_prompts(&self.project.workspace, &self.session_id);
+        relay::remove_prompts(self.project, &self.session_id);
     }
 }
 

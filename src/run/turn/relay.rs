@@ -9,7 +9,7 @@ use crate::engine::turn_id::TurnId;
 use crate::error::{Error, Result};
 use crate::model::{Message, Request};
 use crate::project::Project;
-use crate::workspace::Workspace;
+use crate::workspace::roots::Roots;
 
 const PREFACE: &str = include_str!("../../../templates/prompts/relay.md");
 const CONSULTING: &str = include_str!("../../../templates/prompts/relay-consult.md");
@@ -20,8 +20,13 @@ pub struct RelayedReply {
     pub text: String,
 }
 
-fn folder(workspace: &Workspace) -> PathBuf {
-    workspace.root.join(".debate")
+/// The folder of the prompt files, and the roots that it must lie in.
+fn folder(project: &Project) -> Result<(PathBuf, Roots)> {
+    let roots = match &project.options.prompts_in {
+        Some(parent) => Roots::new(parent, &[])?,
+        None => project.workspace.roots.clone(),
+    };
+    Ok((project.options.prompts_in.as_ref().unwrap_or(&project.workspace.root).join(".debate"), roots))
 }
 
 /// `step` counts the consultations that the turn has come back from.
@@ -31,12 +36,12 @@ pub fn pending_id(session: &str, turn: TurnId, step: usize) -> String {
 
 /// Writes the whole request as one file for the host's subagent, and returns its path.
 pub fn write_prompt(project: &Project, id: &str, request: &Request, may_consult: bool) -> Result<PathBuf> {
-    let workspace = &project.workspace;
-    let ignore = folder(workspace).join(".gitignore");
-    if !workspace.roots.read(&ignore).is_ok_and(|file| file.text == "*\n") {
-        workspace.roots.write(&ignore, b"*\n")?;
+    let (folder, roots) = folder(project)?;
+    let ignore = folder.join(".gitignore");
+    if !roots.read(&ignore).is_ok_and(|file| file.text == "*\n") {
+        roots.write(&ignore, b"*\n")?;
     }
-    let folders: String = workspace.roots.dirs().iter().map(|dir| format!("- {}\n", dir.display())).collect();
+    let folders: String = project.workspace.roots.dirs().iter().map(|dir| format!("- {}\n", dir.display())).collect();
     let web = if project.web().is_some() { "" } else { "Do not use the web.\n" };
     let mut parts = vec![format!("{PREFACE}\n{folders}\n{web}"), request.system.clone()];
     parts.extend(request.shared.iter().cloned());
@@ -46,14 +51,14 @@ pub fn write_prompt(project: &Project, id: &str, request: &Request, may_consult:
     let findings = request.exchanges.iter().flat_map(|exchange| exchange.feedback.texts());
     parts.extend(findings.map(|result| format!("# Your consultation\n\n{result}\n")));
     parts.push(request.task.clone());
-    let path = folder(workspace).join(format!("{id}.md"));
-    workspace.roots.write(&path, parts.join("\n").as_bytes())?;
+    let path = folder.join(format!("{id}.md"));
+    roots.write(&path, parts.join("\n").as_bytes())?;
     Ok(path)
 }
 
 /// Removes the prompt files whose names start with `prefix`, and the folder with the last of them.
-pub fn remove_prompts(workspace: &Workspace, prefix: &str) {
-    let Ok(folder) = workspace.roots.resolve(&folder(workspace)) else { return };
+pub fn remove_prompts(project: &Project, prefix: &str) {
+    let Ok(folder) = folder(project).and_then(|(folder, roots)| Ok(roots.resolve(&folder)?)) else { return };
     let names =
         |folder: &Path| std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
     for name in names(&folder).filter(|name| name.to_string_lossy().starts_with(prefix)) {

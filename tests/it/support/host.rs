@@ -1,14 +1,17 @@
 //! The real Claude Code or Codex in a sandbox, with the test in the place of its model.
 
-use std::process::{Child, Command};
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use super::claude_user::ClaudeUser;
 use super::sandbox::{Ran, Sandbox};
 use super::server::{Answer, Server};
-use super::speakers::{Asked, typical};
+use super::speakers::Asked;
+use super::whole_loop::whole_loop;
 use super::wire::{self, Say};
 
 /// Prose that a shell would maul if it were not quoted.
@@ -81,8 +84,26 @@ impl Host {
         };
         let numbers = regex::Regex::new(r"(?m)^ *\d+\t").unwrap();
         let asked = Asked::from_prompt(&numbers.replace_all(&heard[start..], ""));
-        Say::Text(asked.reply_text(&format!("Words of {}. {AWKWARD}", asked.turn), typical(&asked)))
+        Say::Text(asked.reply_text(&format!("Words of {}. {AWKWARD}", asked.turn), whole_loop(&asked)))
     }
+}
+
+/// Does what the user does in Codex's `/hooks`: records the hash of each installed hook as trusted.
+pub fn trust_codex_hooks(sandbox: &Sandbox) {
+    let mut command = Host::Codex.command(sandbox);
+    let mut server = command.arg("app-server").stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let initialize =
+        json!({"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "test", "version": "1"}}});
+    let list = json!({"id": 2, "method": "hooks/list", "params": {}});
+    writeln!(server.stdin.as_ref().unwrap(), "{initialize}\n{list}").unwrap();
+    let lines = BufReader::new(server.stdout.take().unwrap()).lines();
+    let listed = lines.map(|line| line.unwrap().parse::<Value>().unwrap()).find(|answer| answer["id"] == 2).unwrap();
+    server.wait().unwrap();
+    let mut config = sandbox.read("../home/.codex/config.toml");
+    for hook in listed["result"]["data"][0]["hooks"].as_array().unwrap() {
+        config.push_str(&format!("[hooks.state.{}]\ntrusted_hash = {}\n", hook["key"], hook["currentHash"]));
+    }
+    sandbox.write("../home/.codex/config.toml", config);
 }
 
 fn call(name: &str, arguments: Value) -> Say {
@@ -111,6 +132,10 @@ pub struct Conversation {
     log: std::path::PathBuf,
     requests: mpsc::Receiver<Value>,
     moves: mpsc::Sender<Say>,
+    /// `None` for Codex, which is told never to ask.
+    user: Option<ClaudeUser>,
+    /// The shell commands that the main agent has run.
+    pub commands: Vec<String>,
     /// The main agent's latest request.
     pub request: Value,
 }
@@ -133,7 +158,7 @@ impl Conversation {
         match host {
             Host::Claude => {
                 command.env("ANTHROPIC_BASE_URL", url).env("ANTHROPIC_API_KEY", "dummy-key");
-                command.args(["-p", typed, "--permission-mode", "dontAsk"])
+                command.args(ClaudeUser::FLAGS).stdin(Stdio::piped())
             }
             Host::Codex => {
                 let mock = format!("{{name='mock',base_url='{url}/v1',wire_api='responses',env_key='MOCK_API_KEY'}}");
@@ -145,14 +170,38 @@ impl Conversation {
         };
         let log = sandbox.base.join("host.log");
         let file = std::fs::File::create(&log).unwrap();
-        let process = command.args(flags).stdout(file.try_clone().unwrap()).stderr(file).spawn().unwrap();
-        let mut conversation = Self { host, process, server, log, requests, moves, request: Value::Null };
+        if host == Host::Codex {
+            command.stdout(file.try_clone().unwrap());
+        }
+        let mut process = command.args(flags).stderr(file).spawn().unwrap();
+        let user = (host == Host::Claude).then(|| ClaudeUser::attach(&mut process, typed));
+        let mut conversation =
+            Self { host, process, server, log, requests, moves, user, commands: Vec::new(), request: Value::Null };
         conversation.listen();
         conversation
     }
 
     pub fn shell(&mut self, command: &str) -> String {
+        self.commands.push(command.to_owned());
         self.play(self.host.shell(command))
+    }
+
+    /// Calls one of the host's own tools.
+    pub fn tool(&mut self, name: &str, arguments: Value) -> String {
+        self.play(call(name, arguments))
+    }
+
+    /// In Claude Code the model ends its turn with `question`, and the user types `answer`.
+    pub fn ask_user(&mut self, question: &str, answer: &str) {
+        let Some(user) = &self.user else { return };
+        self.moves.send(Say::text(question)).unwrap();
+        user.answer_when_idle(answer, PATIENCE);
+        self.listen();
+    }
+
+    /// For each permission prompt so far, the shell command or else the tool's name.
+    pub fn permission_prompts(&self) -> Vec<String> {
+        self.user.as_ref().map(ClaudeUser::permission_prompts).unwrap_or_default()
     }
 
     /// `server` is the host's name for it.
@@ -192,6 +241,9 @@ impl Conversation {
     /// The model's last word. The host must then end well.
     pub fn end(mut self) {
         self.moves.send(Say::text("Done.")).unwrap();
+        if let Some(user) = &self.user {
+            user.leave();
+        }
         assert!(self.process.wait().unwrap().success(), "{}", self.printed());
     }
 

@@ -1,3 +1,5 @@
+#[cfg(unix)]
+pub mod claude_user;
 pub mod git;
 #[cfg(unix)]
 pub mod host;
@@ -8,4 +10,5 @@ pub mod speakers;
 #[cfg(unix)]
 pub mod terminal;
 pub mod wait;
+pub mod whole_loop;
 pub mod wire;

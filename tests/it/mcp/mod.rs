@@ -1,5 +1,7 @@
 //! `debate mcp`, as a client sees it.
 
+mod steps;
+
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, mpsc};
 
@@ -243,6 +245,9 @@ fn arguments_reach_nothing_outside_the_workspace() {
         (json!({"file": "../outside/plan.md"}), "outside the folders"),
         (json!({"file": sandbox.base.join("outside/plan.md")}), "outside the folders"),
         (json!({"output": "../outside/new.md"}), "outside the folders"),
+        (json!({"paths": ["../outside/plan.md"]}), "outside the folders"),
+        (json!({"paths": ["cache.conf"], "proposal": "Drop it"}), "only one of"),
+        (json!({"title": "Drop it"}), "go together"),
         (json!({"file": ".env"}), "secret"),
         (json!({"output": "run.sh"}), "not a Markdown file"),
         (json!({"model": "openai"}), "unknown field"),
@@ -274,10 +279,11 @@ fn every_listed_tool_exists_and_has_a_plain_schema() {
     let sandbox = Sandbox::empty();
     let mut client = Client::start(&sandbox, &[]);
     let tools = client.request("tools/list", json!({}))["result"]["tools"].take();
-    assert_eq!(tools.as_array().unwrap().len(), 6);
+    assert_eq!(tools.as_array().unwrap().len(), 12);
     for tool in tools.as_array().unwrap() {
-        client.call(tool["name"].as_str().unwrap(), json!({}), "error");
-        assert_eq!(tool["annotations"]["readOnlyHint"], false);
+        let is_check = tool["name"] == "debate_check";
+        client.call(tool["name"].as_str().unwrap(), json!({}), if is_check { "done" } else { "error" });
+        assert_eq!(tool["annotations"]["readOnlyHint"], is_check);
         ["$ref", "null", "anyOf", "uint"].iter().for_each(|word| assert_lacks(&tool["inputSchema"].to_string(), word));
     }
     assert_eq!(tools[0]["inputSchema"]["properties"]["format"]["enum"][3], "red-team");
