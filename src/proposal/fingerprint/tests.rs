@@ -24,7 +24,7 @@ Reads go to the replica.
 
 ## Design
 
-Keep 2*3*4 copies of src/*.c and lib/*.h, as [the guide][guide] says, when a < b.
+Keep 2*3*4 copies of src/*.c and lib/*.h, as [the guide][guide] says, when a < b. Run `rm /tmp/*`.
 
 **Status**: 201
 
@@ -110,6 +110,7 @@ fn edits_to_a_markdown_design_count() {
         ("2*3*4", "234"),
         ("src/*.c and lib/*.h", "src/.c and lib/.h"),
         ("a < b", "a > b"),
+        ("rm /tmp/*", "rm /tmp/ *"),
         ("title: Orders", "title: Invoices"),
         ("One table", "Two tables"),
         ("status: draft", "status: draft\nassumptions:\n  - One region"),
@@ -145,6 +146,7 @@ fn status_history_and_formatting_do_not_count() {
         ("\n", "\r\n"),
     ];
     assert_edits("a.md", DESIGN, false, &edits);
+    assert_edits("a.md", "Use *_id, 2 * 3 times.\n", false, &[("2 * 3", "2* 3")]);
     let table = "# Orders\n\n| Status | Owner |\n|---|---|\n| Draft | Kim |\n\n## Design\n\nOne table.\n";
     assert_edits("a.md", table, false, &[("Draft", "Accepted")]);
 }

@@ -70,15 +70,17 @@ impl<'a> Words<'a> {
                 }
                 Event::Text(text) if let Some((_, code)) = &mut code_block => code.push_str(&text),
                 Event::Text(text) if heading_start.is_some() => prose.push_str(&text.to_lowercase()),
-                Event::Code(code) => prose.push_str(code.trim()),
+                // The mark keeps the space before a `*` in code, which `collapsed` drops in prose.
+                Event::Code(code) => prose.push_str(&code.trim().replace('*', &format!("{CODE_MARK}*"))),
                 // HTML may hold a `<pre>`, in which indentation matters.
                 Event::Start(Tag::HtmlBlock) if piece[range.clone()].contains("<pre") => {
                     reading.code.push((prose.len(), code_lines(&piece[range])));
                 }
                 Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => prose.push_str(&text),
                 Event::Start(Tag::Emphasis | Tag::Strong) | Event::End(TagEnd::Emphasis | TagEnd::Strong) => {
-                    if is_inside_a_word(&piece[..range.start], &piece[range.end..]) {
-                        prose.extend(piece[range].chars().take_while(|c| matches!(c, '*' | '_')));
+                    if has_literal_marks(&piece[..range.start], &piece[range.clone()], &piece[range.end..]) {
+                        let is_strong = matches!(event, Event::Start(Tag::Strong) | Event::End(TagEnd::Strong));
+                        prose.extend(piece[range].chars().take(if is_strong { 2 } else { 1 }));
                     }
                 }
                 Event::Start(
@@ -110,9 +112,11 @@ pub fn joined(pieces: impl IntoIterator<Item = String>) -> String {
     pieces.into_iter().filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-/// Whether emphasis marks between `before` and `after` are more likely meant as they are, as in `2*3*4` or `src/*.c`.
-fn is_inside_a_word(before: &str, after: &str) -> bool {
-    before.ends_with(|c: char| c.is_ascii_graphic() && !"([{\"'*_|>~".contains(c))
+/// Whether the marks of `emphasis` are more likely meant as they are, as in `2*3*4`, `src/*.c` or `*_id`.
+fn has_literal_marks(before: &str, emphasis: &str, after: &str) -> bool {
+    let is_pattern = emphasis.starts_with("*.") || (emphasis.starts_with("*_") && !emphasis.ends_with("_*"));
+    is_pattern
+        || before.ends_with(|c: char| c.is_ascii_graphic() && !"([{\"'*_|>~".contains(c))
         || after.starts_with(|c: char| c.is_ascii_alphanumeric())
 }
 
@@ -122,7 +126,9 @@ fn collapsed(prose: &str) -> String {
         |c: char| matches!(c, '\u{2e80}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{ff00}'..='\u{ffef}');
     let mut text = String::with_capacity(prose.len());
     for word in prose.split_whitespace() {
-        if !text.is_empty() && !text.ends_with(is_unspaced) && !word.starts_with(is_unspaced) {
+        // markdownlint can take the `*` of `2 * 3` for the end of emphasis, and remove the space before it.
+        let is_attached = word == "*" || word.starts_with(is_unspaced) || text.ends_with(is_unspaced);
+        if !text.is_empty() && !is_attached {
             text.push(' ');
         }
         text.push_str(word);
