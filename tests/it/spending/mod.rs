@@ -42,7 +42,7 @@ fn a_limit_stops_the_debate_and_a_higher_one_resumes_it() {
     let sandbox = Sandbox::new().with(&speakers);
     sandbox.write(
         "../home/.config/debate/models.toml",
-        PRICES.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+        format!("\u{feff}{PRICES}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
     );
     sandbox.run(&["2", "--max-tokens", "10"]).exits(4).says("higher --max-tokens");
     assert!(speakers.asked().is_empty());
