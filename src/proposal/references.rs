@@ -119,7 +119,7 @@ impl Gaps {
     pub fn warnings(&self) -> Vec<String> {
         let kinds = [
             (&self.dead_links, "Links that lead nowhere", ""),
-            (&self.outside, "Named but out of the debaters' reach", " To let them read it, add --root DIR."),
+            (&self.outside, "Named but out of the speakers' reach", " To let them read it, add --root DIR."),
             (&self.missing_code, "Named but not found", " If that code is in another folder, add --root DIR."),
             (&self.attachments, "Not text, so the speakers cannot read", " If it matters, export it as text."),
         ];

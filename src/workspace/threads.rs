@@ -26,7 +26,7 @@ pub struct Thread {
 pub enum Schema {
     One,
     Two,
-    /// Such a thread is listed, but gives no brief.
+    /// A version that this program does not know. Such a thread is listed, but cannot be debated.
     Unknown,
 }
 

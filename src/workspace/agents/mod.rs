@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 pub use self::file::Agent;
-use self::places::{Found, Owner, Search};
+use self::places::{AgentEntry, AgentSearch, Owner};
 use super::settings::UserDirs;
 use super::{Workspace, names};
 use crate::engine::role::Role;
@@ -42,7 +42,7 @@ pub struct Agents {
 impl Agents {
     /// Never fails: a file that gives no agent is noted in `skipped`.
     pub fn discover(workspace: &Workspace, dirs: &UserDirs) -> Agents {
-        let search = Search { workspace, dirs };
+        let search = AgentSearch { workspace, dirs };
         let role_folder = workspace.root.join("agents");
         let mut agents = Agents::default();
         for place in search.places() {
@@ -60,7 +60,9 @@ impl Agents {
             }
         }
         for (name, text) in BUILT_IN {
-            if let (None, Ok(agent)) = (agents.position(name), Agent::from_markdown(text, name, BUILT_IN_PATH)) {
+            if agents.position(name).is_none()
+                && let Ok(agent) = Agent::from_markdown(text, name, BUILT_IN_PATH)
+            {
                 agents.push(agent);
             }
         }
@@ -117,8 +119,9 @@ impl Agents {
         roster::roster(&self.specialists, |agent| ours.contains(&names::fold(&agent.name)), brief_text)
     }
 
-    /// The first `nearer` specialists come from nearer places than this one does.
-    fn admit(&mut self, found: Found, owner: &Owner, role_folder: &Path, nearer: usize) -> Result<(), String> {
+    /// Adds an agent as a specialist or as a role's instructions, or says why it is skipped.
+    /// The first `nearer` specialists came from places that take priority over this one.
+    fn admit(&mut self, found: AgentEntry, owner: &Owner, role_folder: &Path, nearer: usize) -> Result<(), String> {
         let mut agent = found.agent?;
         if let Some(role) = role_named(&found.stem).or_else(|| role_named(&agent.name)) {
             if found.file.parent() != Some(role_folder) {
@@ -138,12 +141,12 @@ impl Agents {
         if HOUSEKEEPERS.contains(&agent.name.as_str()) {
             return Err("it is no specialist".into());
         }
-        if let Some(holder) = self.position(&agent.name) {
+        if let Some(existing) = self.position(&agent.name) {
             // A copied file often keeps the name of its original.
             let from_stem = file::usable_name(&found.stem).map(|stem| full_name(&stem));
-            match from_stem.filter(|name| holder >= nearer && self.position(name).is_none()) {
+            match from_stem.filter(|name| existing >= nearer && self.position(name).is_none()) {
                 Some(name) => agent.name = name,
-                None => return Err(format!("{} has the name {}", self.specialists[holder].path, agent.name)),
+                None => return Err(format!("{} has the name {}", self.specialists[existing].path, agent.name)),
             }
         }
         self.push(agent);

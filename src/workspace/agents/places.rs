@@ -27,7 +27,7 @@ const NOT_AGENTS: [&str; 8] =
 const MAX_DEPTH: usize = 8;
 const MAX_ENTRIES: usize = 50_000;
 
-pub struct Place {
+pub struct AgentSource {
     /// A folder of agent files, or an `opencode.json`.
     pub path: PathBuf,
     pub owner: Owner,
@@ -35,7 +35,7 @@ pub struct Place {
 
 #[derive(Clone, PartialEq, Eq)]
 pub enum Owner {
-    /// Perhaps a stranger's, so confined to the roots.
+    /// The project may come from a stranger, so its files are read only inside the roots.
     Project,
     User,
     /// A Claude Code plugin, by name.
@@ -43,22 +43,23 @@ pub enum Owner {
 }
 
 /// A file, or an entry in one, that may define an agent.
-pub struct Found {
+pub struct AgentEntry {
     pub file: PathBuf,
     pub shown: String,
     pub stem: String,
     pub agent: Parsed,
 }
 
-pub struct Search<'a> {
+pub struct AgentSearch<'a> {
     pub workspace: &'a Workspace,
     pub dirs: &'a UserDirs,
 }
 
-impl Search<'_> {
+impl AgentSearch<'_> {
     /// Nearest first.
-    pub fn places(&self) -> Vec<Place> {
-        let (root, home) = (self.workspace.root.as_path(), &self.dirs.home);
+    pub fn places(&self) -> Vec<AgentSource> {
+        let root = self.workspace.root.as_path();
+        let home = &self.dirs.home;
         let repository = roots::git_root(root).filter(|&repository| repository != root);
         let mut in_project = vec![root.join("agents")];
         for project in std::iter::once(root).chain(repository).filter(|project| project != home) {
@@ -69,17 +70,17 @@ impl Search<'_> {
         let extensions = WalkDir::new(home.join(".gemini/extensions")).min_depth(1).max_depth(1).sort_by_file_name();
         in_home.extend(extensions.into_iter().flatten().map(|extension| extension.path().join("agents")));
 
-        let in_project = in_project.into_iter().map(|path| Place { path, owner: Owner::Project });
-        let in_home = in_home.into_iter().map(|path| Place { path, owner: Owner::User });
+        let in_project = in_project.into_iter().map(|path| AgentSource { path, owner: Owner::Project });
+        let in_home = in_home.into_iter().map(|path| AgentSource { path, owner: Owner::User });
         in_project.chain(in_home).chain(self.claude_plugins()).filter(|place| place.path.exists()).collect()
     }
 
-    pub fn read_place(&self, place: &Place) -> Vec<Found> {
+    pub fn read_place(&self, place: &AgentSource) -> Vec<AgentEntry> {
         if place.path.ends_with("opencode.json") { self.read_opencode(place) } else { self.read_folder(place) }
     }
 
-    fn read_folder(&self, place: &Place) -> Vec<Found> {
-        let unread = |file: &Path, why: String| Found {
+    fn read_folder(&self, place: &AgentSource) -> Vec<AgentEntry> {
+        let unread = |file: &Path, why: String| AgentEntry {
             file: file.into(),
             shown: self.shown(file, &place.owner),
             stem: String::new(),
@@ -100,7 +101,9 @@ impl Search<'_> {
             let name = entry.file_name().to_string_lossy();
             let is_ignored = entry.depth() > 0 && (name.starts_with('.') || name == "node_modules");
             if !entry.file_type().is_dir() {
-                found.extend(if is_ignored { None } else { self.read_file(entry.path(), place) });
+                if !is_ignored {
+                    found.extend(self.read_file(entry.path(), place));
+                }
             } else if is_ignored {
                 walk.skip_current_dir();
             } else if place.owner == Owner::Project
@@ -110,11 +113,11 @@ impl Search<'_> {
                 walk.skip_current_dir();
             }
         }
-        found.push(unread(&place.path, format!("it goes on past the limit of {MAX_ENTRIES} files")));
+        found.push(unread(&place.path, format!("it holds more than the limit of {MAX_ENTRIES} files")));
         found
     }
 
-    fn read_file(&self, file: &Path, place: &Place) -> Option<Found> {
+    fn read_file(&self, file: &Path, place: &AgentSource) -> Option<AgentEntry> {
         let stem = stem_of(file);
         let extension = file.extension()?.to_ascii_lowercase();
         if (extension != "md" && extension != "toml") || NOT_AGENTS.contains(&stem.to_lowercase().as_str()) {
@@ -131,13 +134,13 @@ impl Search<'_> {
                 Agent::from_markdown(&text, &stem, &shown)
             }
         });
-        Some(Found { file: file.into(), shown, stem, agent })
+        Some(AgentEntry { file: file.into(), shown, stem, agent })
     }
 
-    fn read_opencode(&self, place: &Place) -> Vec<Found> {
+    fn read_opencode(&self, place: &AgentSource) -> Vec<AgentEntry> {
         let shown = self.shown(&place.path, &place.owner);
         let found =
-            |stem: &str, agent| Found { file: place.path.clone(), shown: shown.clone(), stem: stem.into(), agent };
+            |stem: &str, agent| AgentEntry { file: place.path.clone(), shown: shown.clone(), stem: stem.into(), agent };
         let Some(config) = self.json(&place.path, &place.owner) else {
             return vec![found("", Err("it cannot be read as plain JSON".into()))];
         };
@@ -157,8 +160,9 @@ impl Search<'_> {
     }
 
     /// The plugins that are installed for this user or this project, and not switched off.
-    fn claude_plugins(&self) -> Vec<Place> {
-        let (root, claude) = (&self.workspace.root, self.dirs.home.join(".claude"));
+    fn claude_plugins(&self) -> Vec<AgentSource> {
+        let root = &self.workspace.root;
+        let claude = self.dirs.home.join(".claude");
         let Some(installed) = self.json(&claude.join("plugins/installed_plugins.json"), &Owner::User) else {
             return Vec::new();
         };
@@ -175,9 +179,9 @@ impl Search<'_> {
             let installs = installs.as_array().map_or(std::slice::from_ref(installs), Vec::as_slice);
             let folders = installs.iter().filter(applies).filter_map(|install| install["installPath"].as_str());
             let path = folders.map(|folder| claude.join(folder).join("agents")).find(|path| path.is_dir())?;
-            Some(Place { path, owner: Owner::Plugin(super::file::usable_name(id.split('@').next()?)?) })
+            Some(AgentSource { path, owner: Owner::Plugin(super::file::usable_name(id.split('@').next()?)?) })
         };
-        // Our own plugin holds the built-in agents over again.
+        // Our own plugin is skipped, because it holds copies of the built-in agents.
         let plugins = installed["plugins"].as_object().into_iter().flatten();
         plugins.filter(|(id, _)| is_on(id) && !id.starts_with("debate@")).filter_map(place).collect()
     }

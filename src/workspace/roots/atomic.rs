@@ -5,7 +5,7 @@ use std::path::Path;
 
 use cap_std::fs::{Dir, OpenOptions, Permissions};
 
-const DRAFT_ENDING: &str = ".debate-tmp";
+const TEMPORARY_ENDING: &str = ".debate-tmp";
 /// About the size of an artifact, so that a disk with a last free block fails the probe too.
 const PROBE_BYTES: usize = 64 << 10;
 
@@ -16,27 +16,28 @@ pub fn replace(root: &Dir, path: &Path, bytes: &[u8], go_ahead: &dyn Fn() -> boo
     let parent = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
     root.create_dir_all(&parent)?;
     let folder = root.open_dir(&parent)?;
-    let draft = draft_name(path);
-    let swap = |()| if go_ahead() { folder.rename(&draft, &folder, name).map(|()| true) } else { Ok(false) };
-    let replaced = write_new(&folder, &draft, bytes, permissions).and_then(swap);
+    let temporary = temporary_name(path);
+    let swap = |()| if go_ahead() { folder.rename(&temporary, &folder, name).map(|()| true) } else { Ok(false) };
+    let replaced = write_new(&folder, &temporary, bytes, permissions).and_then(swap);
     if !matches!(replaced, Ok(true)) {
-        let _ = folder.remove_file(&draft);
+        let _ = folder.remove_file(&temporary);
         return replaced;
     }
     // Makes the rename durable. Windows and some network file systems cannot sync a folder.
     let _ = folder.open(".").and_then(|handle| handle.sync_all());
-    remove_abandoned_drafts(&folder, path);
+    remove_abandoned_files(&folder, path);
     Ok(true)
 }
 
+/// Fails where `replace` would, by writing a temporary file and removing it.
 pub fn probe(root: &Dir, path: &Path) -> io::Result<()> {
     permissions_to_keep(root, path)?;
     let existing = path.ancestors().skip(1).find(|folder| root.exists(folder)).unwrap_or(Path::new("."));
     let folder = root.open_dir(existing)?;
-    let draft = draft_name(path);
-    let written = folder.open_with(&draft, OpenOptions::new().write(true).create_new(true));
+    let temporary = temporary_name(path);
+    let written = folder.open_with(&temporary, OpenOptions::new().write(true).create_new(true));
     let written = written.and_then(|mut file| file.write_all(&vec![b' '; PROBE_BYTES]));
-    let _ = folder.remove_file(&draft);
+    let _ = folder.remove_file(&temporary);
     written
 }
 
@@ -62,20 +63,21 @@ fn write_new(folder: &Dir, name: &str, bytes: &[u8], permissions: Option<Permiss
     file.sync_all()
 }
 
-fn draft_prefix(path: &Path) -> String {
+fn temporary_prefix(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     format!(".{}.", &name[..name.floor_char_boundary(200)])
 }
 
-fn draft_name(path: &Path) -> String {
-    format!("{}{:08x}{DRAFT_ENDING}", draft_prefix(path), fastrand::u32(..))
+fn temporary_name(path: &Path) -> String {
+    format!("{}{:08x}{TEMPORARY_ENDING}", temporary_prefix(path), fastrand::u32(..))
 }
 
-/// A process that is killed while it saves leaves its draft behind.
-fn remove_abandoned_drafts(folder: &Dir, path: &Path) {
-    let prefix = draft_prefix(path);
+/// A process that is killed while it saves leaves its temporary file behind.
+fn remove_abandoned_files(folder: &Dir, path: &Path) {
+    let prefix = temporary_prefix(path);
     for entry in folder.entries().into_iter().flatten().flatten() {
-        if entry.file_name().to_str().is_some_and(|name| name.starts_with(&prefix) && name.ends_with(DRAFT_ENDING)) {
+        if entry.file_name().to_str().is_some_and(|name| name.starts_with(&prefix) && name.ends_with(TEMPORARY_ENDING))
+        {
             let _ = entry.remove_file();
         }
     }

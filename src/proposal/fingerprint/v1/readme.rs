@@ -210,8 +210,14 @@ impl<'a> Reader<'a> {
 
     fn start_untitled_section(&mut self) {
         self.open.clear();
-        let (title, topic, parts) = (String::new(), Topic::Proposal, Vec::new());
-        self.start(Section { title, level: 0, topic, in_quick_resume: false, is_shown: false, parts });
+        self.start(Section {
+            title: String::new(),
+            level: 0,
+            topic: Topic::Proposal,
+            in_quick_resume: false,
+            is_shown: false,
+            parts: Vec::new(),
+        });
     }
 
     fn start(&mut self, section: Section<'a>) {
