@@ -101,6 +101,11 @@ impl ModelError {
         )
     }
 
+    /// The same request would fail in the same way, however long one waits.
+    pub fn is_about_the_request(&self) -> bool {
+        matches!(self, Self::Rejected(_) | Self::Refused(_) | Self::Overflow { .. })
+    }
+
     pub(super) fn needs_lower_cap(&self) -> bool {
         matches!(self, Self::CapTooHigh { .. } | Self::NoRoomForReply { .. })
     }
@@ -184,7 +189,7 @@ impl From<ModelError> for Error {
         match error {
             ModelError::Setup { reason, hint } => Self::input(reason, hint),
             ModelError::NoOllama => Self::input(error.to_string(), error.hint()),
-            _ => Self::model(error.to_string(), error.hint()),
+            _ => Self::model(error.to_string(), error.hint()).caused_by(error),
         }
     }
 }

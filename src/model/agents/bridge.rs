@@ -36,7 +36,7 @@ impl Bridge {
         Ok(Self { url: format!("http://{}/mcp", listener.local_addr()?), listener, token })
     }
 
-    /// Serves until it is dropped, or until the attempt cannot go on.
+    /// Serves until it is dropped, or until the attempt cannot continue.
     pub async fn serve(&self, attempt: &Attempt<'_>) -> ModelError {
         let mut connections = FuturesUnordered::new();
         loop {

@@ -154,7 +154,9 @@ impl<'a> Meter<'a> {
     /// Ends a call that was dropped before it reported its usage, at an estimate.
     pub fn charge_interrupted(&self) {
         let estimate = self.budget.holds.borrow()[self.index].if_interrupted;
-        self.settle(estimate);
+        if estimate.calls > 0 {
+            self.settle(estimate);
+        }
     }
 
     /// Runs a tool for a coding agent. The tool may be a consultation, which needs the room of the unwritten reply.
@@ -219,6 +221,13 @@ impl<'a> Meter<'a> {
     }
 }
 
+/// A turn is dropped in the middle of a call on Ctrl-C, and so is a consultation whose coding agent times out.
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.charge_interrupted();
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use futures::FutureExt;
@@ -249,6 +258,14 @@ mod tests {
         assert_eq!(waiting.now_or_never(), Some(Ok(5_000)));
         second.charge(Some(Usage { input: 1_000, output: 3_500, ..Usage::default() }));
         assert!(matches!(first.reserve(reservation()).now_or_never(), Some(Err(ModelError::OverBudget { .. }))));
+    }
+
+    #[test]
+    fn a_call_that_is_dropped_counts_at_an_estimate_and_frees_its_room() {
+        let (budget, profile) = (limited(10_000), profile());
+        Meter::new(&budget, &profile).reserve(reservation()).now_or_never().unwrap().unwrap();
+        assert_eq!(budget.total().tokens(), 1_000 + INTERRUPTED_OUTPUT);
+        assert_eq!(Meter::new(&budget, &profile).reserve(reservation()).now_or_never(), Some(Ok(6_000)));
     }
 
     #[test]

@@ -64,7 +64,7 @@ async fn check_quotes(context: &RunContext<'_>, turn: &Turn, key: &str, mut comp
     TurnResult::Finished(Box::new(completed))
 }
 
-/// Why a turn cannot go on now.
+/// Why a turn cannot continue now.
 enum Stop {
     Pending(Vec<Pending>),
     Failed(Error),
@@ -114,7 +114,7 @@ impl Speaker<'_> {
             ),
             Failure::Model(error @ ModelError::OverBudget { .. }) => error.into(),
             Failure::Model(error) => {
-                let is_rejected = matches!(error, ModelError::Rejected(_) | ModelError::Refused(_));
+                let is_rejected = error.is_about_the_request();
                 let error = self.model.failed_as(&speaker, error);
                 if is_rejected {
                     self.context.journal().remove(self.turn.id, self.key);

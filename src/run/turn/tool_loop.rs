@@ -19,12 +19,14 @@ const REPLY_ATTEMPTS: usize = 3;
 const CALLS_PAST_BUDGET: usize = 10;
 /// Tool results are kept down to this many bytes before old rounds of the debate give way.
 const RESULTS_WORTH_KEEPING: usize = 8_000;
+/// Our estimate alone never shortens tool results below this many bytes. Only an overflow does.
+const RESULTS_LEFT_TO_THE_SERVER: usize = 4_000;
 const BUDGET_SPENT: &str = "This turn's tool budget is spent. Give your reply now.";
 
 /// The side that asks: a turn of a debate, or a single question.
 pub trait Task {
     type Reply;
-    /// Why the task cannot go on, for a reason of its own.
+    /// Why the task cannot continue, for a reason of its own.
     type Stop;
 
     /// The request that comes next. The loop takes the tools away when it must.
@@ -95,7 +97,7 @@ pub async fn run<T: Task>(
                         cause: "the server sent a tool call as text",
                         wait: Duration::ZERO,
                     });
-                    tool_loop.go_on_without_tools(conversation);
+                    tool_loop.continue_without_tools(conversation);
                 }
                 Err(fault) => {
                     bad_replies += 1;
@@ -126,7 +128,7 @@ impl<T: Task> ToolLoop<'_, T> {
                 request.tools.clear();
             }
             request.must_answer = self.tool_calls.get() >= CALLS_PER_TURN;
-            let is_too_long = !self.model.has_room_for(&request) && self.shorten_results(conversation, 0);
+            let is_too_long = !self.model.has_room_for(&request) && self.shorten_results(conversation, RESULTS_LEFT_TO_THE_SERVER);
             if !is_too_long && conversation.continues_with(self.model.label(), &request) {
                 return request;
             }
@@ -178,7 +180,7 @@ impl<T: Task> ToolLoop<'_, T> {
         match failure {
             Failure::KeptCallingTools if !request.tools.is_empty() => conversation.withdraw_tools(),
             Failure::Model(ModelError::ToolsUnsupported) if !request.tools.is_empty() => {
-                self.go_on_without_tools(conversation);
+                self.continue_without_tools(conversation);
             }
             Failure::Model(ModelError::Overflow { .. } | ModelError::ContextFull) if self.make_room(conversation) => {}
             other => return Err(other),
@@ -186,9 +188,9 @@ impl<T: Task> ToolLoop<'_, T> {
         Ok(())
     }
 
-    fn go_on_without_tools(&self, conversation: &mut Conversation) {
+    fn continue_without_tools(&self, conversation: &mut Conversation) {
         self.model.disable_tools();
-        conversation.withdraw_tools();
+        conversation.restart();
     }
 
     /// Gives up the least valuable part of the prompt. Returns false if nothing more can go.

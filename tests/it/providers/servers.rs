@@ -24,7 +24,7 @@ fn a_tool_call_that_groq_could_not_parse_is_asked_for_again() {
 }
 
 #[test]
-fn after_a_tool_call_written_as_text_the_debate_goes_on_without_tools() {
+fn after_a_tool_call_written_as_text_the_debate_continues_without_tools() {
     for written in [
         "<tool_call>\n{\"name\": \"read\", \"arguments\": {\"path\": \"cache.conf\"}}\n</tool_call>",
         "Let me look.\n\n```json\n{\"name\": \"grep\", \"parameters\": {\"pattern\": \"lru\"}}\n```",
