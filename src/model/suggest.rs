@@ -1,8 +1,7 @@
 //! What someone probably meant by a model's name that has no provider before it.
 
-use strum::IntoEnumIterator;
-
 use super::Provider;
+use crate::workspace::names::nearest;
 
 /// How the names of models begin, and who serves them.
 const FAMILIES: [(&str, Provider); 7] = [
@@ -40,11 +39,10 @@ pub fn models_like(written: &str) -> Vec<String> {
         return vec![format!("anthropic:{family}"), format!("claude:{family}")];
     }
     let other_name = OTHER_NAMES.into_iter().find(|(other, _)| *other == head).map(|(_, provider)| provider);
-    let is_close =
-        |provider: &Provider| strsim::damerau_levenshtein(provider.name(), &head) <= provider.name().len() / 4;
+    let misspelt = nearest(&head, Provider::all().map(Provider::name)).and_then(Provider::named);
     let is_open_model = OPEN_FAMILIES.iter().any(|family| lowered.starts_with(family));
     let mut models = Vec::new();
-    if let Some(provider) = other_name.or(Provider::iter().find(is_close).filter(|_| !is_open_model)) {
+    if let Some(provider) = other_name.or(misspelt.filter(|_| !is_open_model)) {
         models.push(with_name(provider));
     } else if is_open_model {
         models.push(format!("ollama:{written}"));

@@ -128,7 +128,8 @@ impl<T: Task> ToolLoop<'_, T> {
                 request.tools.clear();
             }
             request.must_answer = self.tool_calls.get() >= CALLS_PER_TURN;
-            let is_too_long = !self.model.has_room_for(&request) && self.shorten_results(conversation, RESULTS_LEFT_TO_THE_SERVER);
+            let is_too_long =
+                !self.model.has_room_for(&request) && self.shorten_results(conversation, RESULTS_LEFT_TO_THE_SERVER);
             if !is_too_long && conversation.continues_with(self.model.label(), &request) {
                 return request;
             }

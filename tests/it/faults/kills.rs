@@ -152,9 +152,10 @@ fn assert_no_finished_call_repeated(lives: &[Life]) {
     }
 }
 
-/// The artifacts without the lines that count spending, since a call that is killed counts too.
+/// The artifacts without the lines that count spending or hash that count, since a call that is killed counts too.
 fn without_spending(sandbox: &Sandbox) -> Vec<(Vec<String>, String)> {
-    let is_kept = |line: &&str| !["**Tokens**", "**Cost**", "\"spent\""].iter().any(|mark| line.contains(mark));
+    let is_kept =
+        |line: &&str| !["**Tokens**", "**Cost**", "\"spent\"", "\"blocks\""].iter().any(|mark| line.contains(mark));
     let kept = |text: String| text.lines().filter(is_kept).map(String::from).collect();
     artifacts(sandbox).into_iter().map(|(text, path)| (kept(text), path)).collect()
 }
