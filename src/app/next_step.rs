@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use crate::engine::concern::Severity;
 use crate::engine::debate::Debate;
 use crate::engine::headline::{Headline, NextCommand};
 use crate::engine::subject::Origin;
