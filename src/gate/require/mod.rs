@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use self::matching::Required;
 use self::patterns::Patterns;
 use super::branch::Branch;
+use super::lookup::absolute;
 use super::report::{ArtifactReport, FilePath, Finding, Level, Rule, State};
 use super::select::Selection;
 use crate::error::Result;
@@ -104,13 +105,20 @@ fn missing_debate(project: &Project, required: &Required, artifacts: &[ArtifactR
     let message =
         format!("{} is new or changed and {cause}, but `require` lists `{}`", proposal.path, required.pattern);
     let path = proposal.argument();
-    let next = format!("Run `debate {path}`, or `debate review {path}` for a single call, and commit the artifact.");
+    let mut next =
+        format!("Run `debate {path}`, or `debate review {path}` for a single call, and commit the artifact.");
 
-    // GitHub can annotate only a file, so a folder's finding goes on its main document.
-    let main_document = folder_brief(project, &required.path).ok().and_then(|brief| brief.files.into_iter().next());
-    let file = match main_document {
-        Some(document) => FilePath::new(&project.start, &super::lookup::absolute(project, &document)),
-        None => proposal.clone(),
-    };
+    let mut file = proposal.clone();
+    if required.path.is_dir() {
+        match folder_brief(project, &required.path) {
+            // GitHub can annotate only a file, so a folder's finding goes on its main document.
+            Ok(brief) => {
+                if let Some(document) = brief.files.first() {
+                    file = FilePath::new(&project.start, &absolute(project, document));
+                }
+            }
+            Err(error) => next = format!("It cannot be debated yet: {error}. {} {next}", error.hint),
+        }
+    }
     file.finding(1, Level::Error, Rule::Required, &message, &next)
 }

@@ -175,3 +175,10 @@ fn a_pattern_that_cannot_work_is_refused() {
         check(&sandbox).exits(2).says("debate.toml:1: require has a value that cannot be used");
     }
 }
+
+#[test]
+fn a_proposal_that_cannot_be_debated_yet_says_why() {
+    let sandbox = branched("require = [\"threads/*\"]");
+    sandbox.run(&["new", "queue"]).exits(0);
+    check(&sandbox).exits(1).says("It cannot be debated yet: threads/queue/README.md");
+}
