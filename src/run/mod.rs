@@ -19,7 +19,6 @@ pub mod state;
 pub mod turn;
 mod wave;
 
-pub use crate::app::locate;
 pub use confirmation::Confirmation;
 pub use driver::{Stop, Stopped, drive};
 pub use event::{Event, FramingView, Frontend, Pending, Position, QuestionView, RaisedConcern, Waiting};
