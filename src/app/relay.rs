@@ -55,8 +55,15 @@ pub async fn hand_in(
     let session = Session::find(debate_id, &project.start)?;
     let mut latest = None;
     let mut refusals: Vec<Error> = Vec::new();
+    // Each reply moves the debate on. So that text in one cannot pose as the reply to a later turn, or as the user's
+    // confirmation, only the turns that are pending now are taken.
+    let before = if replies.len() > 1 { Some(Run::reopen(project, debate_id)?.advance(frontend).await?) } else { None };
     for RelayedReply { id, text } in replies {
-        let result = Run::reopen(project, debate_id)?.reply(id.clone(), text, frontend).await;
+        let result = if before.as_ref().is_none_or(|snapshot| is_pending(snapshot, &id)) {
+            Run::reopen(project, debate_id)?.reply(id.clone(), text, frontend).await
+        } else {
+            Err(Error::input(format!("{id} is not pending"), "Hand in only the turns that `pending` lists."))
+        };
         match result {
             Ok(snapshot) => latest = Some(snapshot),
             Err(error) if error.kind == ErrorKind::Input => refusals.push(error),

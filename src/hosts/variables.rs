@@ -131,8 +131,10 @@ mod tests {
         let name = crate::text::line::pattern(r#""(DEBATE_[A-Z_]+|[A-Z_]+_BASE_URL|[A-Z]+_API_KEY)""#);
         let source = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
         let files = ["model", "research/web"].into_iter().flat_map(|folder| walkdir::WalkDir::new(source.join(folder)));
-        let texts = files.filter_map(|file| std::fs::read_to_string(file.unwrap().path()).ok());
-        let code: String = texts.map(|text| text.split("#[test]").next().unwrap().to_owned()).collect();
+        let paths = files.map(|file| file.unwrap().into_path());
+        let is_test = |path: &std::path::Path| path.strip_prefix(&source).unwrap().to_string_lossy().contains("tests");
+        let texts = paths.filter(|path| !is_test(path)).filter_map(|path| std::fs::read_to_string(path).ok());
+        let code: String = texts.map(|text| text.split("mod tests {").next().unwrap().to_owned()).collect();
         assert!(code.contains("\"OPENAI_BASE_URL\""));
         for found in name.captures_iter(&code).filter(|found| !INTERNAL.contains(&&found[1])) {
             assert!(for_codex().contains(&&found[1]), "{} is not forwarded", &found[1]);

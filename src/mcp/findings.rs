@@ -13,6 +13,8 @@ use crate::text::line::Line;
 
 #[derive(Debug, Serialize)]
 pub struct Findings {
+    /// The artifact's first line: the outcome, and the worst thing that stands.
+    headline: String,
     /// The most pressing first.
     standing: Vec<StandingConcern>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -65,7 +67,7 @@ pub struct RevisionView {
 
 impl Findings {
     pub fn of(document: &Document) -> Self {
-        let Summary { standing, instead, caveats, not_seen, implementation, .. } = Summary::of(document);
+        let Summary { headline, standing, instead, caveats, not_seen, implementation, .. } = Summary::of(document);
         let implementation = implementation.unwrap_or_default();
         let commitment = |Commitment { concern, state, reason, evidence }| CommitmentView {
             concern,
@@ -75,6 +77,7 @@ impl Findings {
         };
         let departure = |Departure { reason, evidence }| DepartureView { reason, evidence: quotes(&evidence) };
         Self {
+            headline: format!("{}: {}", headline.label, headline.detail),
             standing: standing
                 .into_iter()
                 .filter_map(|concern| StandingConcern::of(concern, &document.debate))

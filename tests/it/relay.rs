@@ -220,7 +220,9 @@ fn the_host_frames_the_debate_and_hands_in_a_wave_in_one_command() {
         .exits(2)
         .says("r1-proponent is refused")
         .says("were taken");
-    assert_eq!(pending(&hand_in_wave(&good(&wave[0])).exits(3))[0]["role"], "skeptic");
+    let too_early = headed(&json!({"id": format!("{id}-r1-skeptic")}), "Nothing.\n```json\n{\"concerns\": []}\n```");
+    hand_in_wave(&(good(&wave[0]) + &too_early)).exits(2).says("r1-skeptic is not pending");
+    assert_eq!(pending(&start(&sandbox, &[]))[0]["role"], "skeptic");
     assert_eq!(sandbox.artifact().matches("Not an id").count(), 2);
 }
 

@@ -171,6 +171,19 @@ fn claude_code_gets_a_plan_back_once_and_then_asks_the_user() {
 
 #[test]
 #[ignore = "needs DEBATE_TEST_HOSTS"]
+fn codex_gets_a_plan_back_once() {
+    let reviewer = Speakers::start(|asked| asked.reply(whole_loop(asked)));
+    let sandbox = installed(Host::Codex, &["--plan-review"]).with(&reviewer);
+    trust_codex_hooks(&sandbox);
+    let mut agent = Conversation::start(Host::Codex, &sandbox, "Plan it forthwith", &[]);
+    let told = agent.say_and_be_sent_back("<proposed_plan>\n# Queue the receipts\n\nUse the cache.\n</proposed_plan>");
+    assert_has(&told, "C1 (blocker): The cache can drop queued receipts");
+    agent.end_with("<proposed_plan>\n# Mail from an outbox\n\nAdd a table.\n</proposed_plan>");
+    assert_eq!(reviewer.asked().len(), 1);
+}
+
+#[test]
+#[ignore = "needs DEBATE_TEST_HOSTS"]
 fn codex_relays_a_whole_debate_inside_its_sandbox() {
     let sandbox = installed(Host::Codex, &[]);
     // The scratch home lies in /tmp, and must be as read-only as a real one.

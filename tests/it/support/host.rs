@@ -199,6 +199,13 @@ impl Conversation {
         self.listen();
     }
 
+    /// The model tries to end its turn with `text`, and a hook makes it go on. Returns all that it is then told.
+    pub fn say_and_be_sent_back(&mut self, text: &str) -> String {
+        self.moves.send(Say::text(text)).unwrap();
+        self.listen();
+        text_of(&self.request)
+    }
+
     /// For each permission prompt so far, the shell command or else the tool's name.
     pub fn permission_prompts(&self) -> Vec<String> {
         self.user.as_ref().map(ClaudeUser::permission_prompts).unwrap_or_default()
@@ -239,8 +246,12 @@ impl Conversation {
     }
 
     /// The model's last word. The host must then end well.
-    pub fn end(mut self) {
-        self.moves.send(Say::text("Done.")).unwrap();
+    pub fn end(self) {
+        self.end_with("Done.");
+    }
+
+    pub fn end_with(mut self, text: &str) {
+        self.moves.send(Say::text(text)).unwrap();
         if let Some(user) = &self.user {
             user.leave();
         }
