@@ -17,6 +17,7 @@ mod mcp;
 mod ordinary_files;
 mod pressure;
 mod proposals_by_name;
+mod providers;
 mod questions;
 mod relay;
 mod released;

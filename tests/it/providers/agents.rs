@@ -28,7 +28,8 @@ fn a_failure_that_is_explained_on_standard_output_is_shown() {
 fn a_nested_claude_keeps_its_login_and_loses_the_outer_sessions_markers() {
     let markers = ["CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SSE_PORT", "CLAUDE_CODE_SESSION_ID"];
     let settings = ["CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_USE_BEDROCK"];
-    let sandbox = markers.iter().chain(&settings).fold(with_program("claude", "exit 1"), |sandbox, name| sandbox.env(name, "1"));
+    let sandbox =
+        markers.iter().chain(&settings).fold(with_program("claude", "exit 1"), |sandbox, name| sandbox.env(name, "1"));
     sandbox.run(&["1", "--model", "claude", "--effort", "high"]).exits(4);
     let variables = sandbox.read("../home/variables");
     markers.iter().for_each(|name| assert_lacks(&variables, name));

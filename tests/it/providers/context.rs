@@ -27,7 +27,9 @@ fn a_32k_model_reads_eight_large_pieces() {
     for is_listed in [false, true] {
         let speakers = Speakers::start(|asked| match asked.tool_results.len() {
             _ if prompt_tokens(asked) > 32_768 => refusal(400, "This model's maximum context length is 32768 tokens."),
-            read @ 0..8 if asked.turn.starts_with("Skeptic") => tool_calls(&[("read", json!({"path": format!("{read}.txt")}))]),
+            read @ 0..8 if asked.turn.starts_with("Skeptic") => {
+                tool_calls(&[("read", json!({"path": format!("{read}.txt")}))])
+            }
             _ => asked.plain(),
         });
         let sandbox = Sandbox::new().with(&speakers);
@@ -51,13 +53,21 @@ fn the_reply_cap_is_lowered_to_fit_a_limit_that_counts_it() {
     let complaints: [fn(u64, u64) -> Answer; 4] = [
         |prompt, cap| {
             let sizes = format!("{} tokens ({prompt} in the messages, {cap} in the completion)", prompt + cap);
-            refusal(400, &format!("This model's maximum context length is 8192 tokens. However, you requested {sizes}."))
+            refusal(
+                400,
+                &format!("This model's maximum context length is 8192 tokens. However, you requested {sizes}."),
+            )
         },
         |prompt, cap| {
             let sizes = format!("8192 tokens and your request has {prompt} input tokens ({cap} > 8192 - {prompt})");
             refusal(400, &format!("'max_tokens' is too large: {cap}. This model's maximum context length is {sizes}."))
         },
-        |prompt, cap| refusal(413, &format!("Request too large on tokens per minute (TPM): Limit 8192, Requested {}", prompt + cap)),
+        |prompt, cap| {
+            refusal(
+                413,
+                &format!("Request too large on tokens per minute (TPM): Limit 8192, Requested {}", prompt + cap),
+            )
+        },
         |_, _| refusal(400, "`max_tokens` must be less than or equal to `2048`"),
     ];
     for complaint in complaints {

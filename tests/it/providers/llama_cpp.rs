@@ -8,7 +8,7 @@ use std::process::{Child, Stdio};
 use serde_json::Value;
 
 use crate::local_model::with_ollama;
-use crate::support::sandbox::{PROPOSAL, Sandbox, THREAD_README, assert_has};
+use crate::support::sandbox::{PROPOSAL, Sandbox, THREAD_README};
 
 /// Dropping it stops the server.
 struct LlamaServer {
@@ -22,7 +22,7 @@ impl LlamaServer {
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string();
         let mut command = sandbox.program(program);
         command.arg("--model").arg(tiny_model(sandbox)).args(["--host", "127.0.0.1", "--port", &port]);
-        command.args(["--alias", "tiny", "--ctx-size", "8192", "--parallel", "1", "--threads", "1", "--seed", "1"]);
+        command.args(["--alias", "tiny", "--ctx-size", "2048", "--parallel", "1", "--threads", "1", "--seed", "1"]);
         command.args(["--chat-template", "chatml"]).stdout(Stdio::null());
         let mut process = command.spawn().unwrap();
         let mut log = BufReader::new(process.stderr.take().unwrap()).lines().map_while(Result::ok);
@@ -56,18 +56,13 @@ fn tiny_model(sandbox: &Sandbox) -> PathBuf {
 
 #[test]
 #[ignore = "needs DEBATE_TEST_LLAMA_CPP, DEBATE_OLLAMA and DEBATE_DATA_DIR"]
-fn llama_cpp_refuses_a_long_proposal_and_debates_a_short_one() {
+fn llama_cpp_answers_under_a_schema_and_refuses_a_long_proposal() {
     let sandbox = with_ollama();
     let server = LlamaServer::start(&sandbox);
-    let args = ["1", "--no-specialists", "--no-web", "--base-url", &server.url];
+    // One call of a turn's shape. A whole debate takes this server minutes on a small machine.
+    sandbox.run(&["doctor", "--base-url", &server.url]).exits(0).says("compatible:tiny answered");
 
-    // Each digit is a token, so this passes our estimate and it is the server that must refuse it.
-    sandbox.write(THREAD_README, format!("{PROPOSAL}\n{}", "1234567890 ".repeat(900)));
-    sandbox.run(&args).exits(4).says("does not fit the model's context of 8192 tokens");
-
-    sandbox.write(THREAD_README, PROPOSAL);
-    sandbox.run(&args).exits(0);
-    for part in ["**Skeptic**:", "## Refined Proposal", "compatible:tiny"] {
-        assert_has(&sandbox.artifact(), part);
-    }
+    // `debate` is not told the context's size, so it is the server that must refuse this.
+    sandbox.write(THREAD_README, format!("{PROPOSAL}\n{}", "1234567890 ".repeat(300)));
+    sandbox.run(&["1", "--base-url", &server.url]).exits(4).says("does not fit the model's context of 2048 tokens");
 }

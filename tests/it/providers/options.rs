@@ -60,7 +60,8 @@ fn a_model_that_takes_no_effort_still_debates_and_that_is_said() {
 
 #[test]
 fn an_effort_in_a_models_name_keeps_working_and_keeps_the_price() {
-    let sent = |name: &str| first_request(Vendor::Anthropic, &["--model", &format!("anthropic:{name}"), "--max-cost", "5"]);
+    let sent =
+        |name: &str| first_request(Vendor::Anthropic, &["--model", &format!("anthropic:{name}"), "--max-cost", "5"]);
     for name in ["claude-sonnet-5-5-low", "claude-sonnet-5-5-none"] {
         let body = sent(name);
         assert_eq!((&body["model"], &body["output_config"]["effort"]), (&json!("claude-sonnet-5-5"), &json!("low")));
@@ -86,7 +87,8 @@ fn headers_come_from_the_users_config_and_never_from_a_workspace() {
 
 #[test]
 fn a_headers_value_is_not_shown_when_a_server_repeats_it() {
-    let server = Server::start(|request| Answer::json(403, &json!({"error": format!("bad {}", request.headers["x-auth"])})));
+    let server =
+        Server::start(|request| Answer::json(403, &json!({"error": format!("bad {}", request.headers["x-auth"])})));
     let sandbox = Sandbox::new().env("DEBATE_BASE_URL", &server.url());
     sandbox.write(CONFIG, "[headers]\nx-auth = 'open-sesame'\n");
     sandbox.run(&["1"]).exits(4).says("bad [key]");
@@ -103,7 +105,8 @@ fn with_no_model_the_ways_to_get_one_are_listed_in_order() {
     let no_ollama = Server::start(|_| Answer::json(404, &json!({})));
     let said = Sandbox::new().env("OLLAMA_HOST", &no_ollama.url()).run(&["1"]).exits(2).stderr;
     let said = said.split_once("there is no model").unwrap().1;
-    let places = ["ANTHROPIC_API_KEY", "`claude` or `codex`", "debate install", "Ollama"].map(|way| said.find(way).unwrap());
+    let places =
+        ["ANTHROPIC_API_KEY", "`claude` or `codex`", "debate install", "Ollama"].map(|way| said.find(way).unwrap());
     assert!(places.is_sorted(), "{said}");
     assert_lacks(said, "scripts/");
 }

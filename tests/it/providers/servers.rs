@@ -30,8 +30,9 @@ fn after_a_tool_call_written_as_text_the_debate_continues_without_tools() {
         "Let me look.\n\n```json\n{\"name\": \"grep\", \"parameters\": {\"pattern\": \"lru\"}}\n```",
         "[TOOL_CALLS]read[ARGS]{\"path\": \"cache.conf\"}",
     ] {
-        let speakers =
-            Speakers::start(move |asked| if asked.body["tools"].is_array() { streamed(written) } else { asked.plain() });
+        let speakers = Speakers::start(
+            move |asked| if asked.body["tools"].is_array() { streamed(written) } else { asked.plain() },
+        );
         let sandbox = Sandbox::new().with(&speakers);
         sandbox.run(&ARGS).exits(0).on_stderr("cannot call tools");
         assert_has(&sandbox.artifact(), "cannot call tools");
@@ -48,7 +49,11 @@ fn a_call_streamed_under_several_indexes_runs_once() {
             json!({"index": 2, "id": "call_a", "function": {"arguments": "\"cache.conf\"}"}}),
         ];
         let chunks = pieces.map(|piece| chunk(json!({"tool_calls": [piece]}), None));
-        if asked.tool_results.is_empty() { Answer::events(chunks.into_iter().chain(["[DONE]".into()])) } else { asked.plain() }
+        if asked.tool_results.is_empty() {
+            Answer::events(chunks.into_iter().chain(["[DONE]".into()]))
+        } else {
+            asked.plain()
+        }
     });
     Sandbox::new().with(&speakers).run(&ARGS).exits(0);
     let asked = speakers.request("Skeptic, round 1");
@@ -71,7 +76,8 @@ fn a_reply_filed_as_reasoning_is_used_if_it_holds_a_record() {
 
 #[test]
 fn a_server_that_wants_the_responses_api_points_to_the_openai_provider() {
-    let message = "Function tools with reasoning_effort are not supported in /v1/chat/completions. Please use /v1/responses.";
+    let message =
+        "Function tools with reasoning_effort are not supported in /v1/chat/completions. Please use /v1/responses.";
     run(move |_| Answer::json(400, &json!({"error": {"message": message}}))).exits(4).says("OPENAI_BASE_URL");
 }
 

@@ -47,7 +47,9 @@ impl StrictVendor {
             let body = without_cache_marks(request.json());
             let messages = body[vendor.conversation_field()].as_array().unwrap();
             let mut state = shared.lock().unwrap();
-            if let Err(why) = check_options(request).and_then(|()| check_history(vendor, &body, messages, &state.issued)) {
+            if let Err(why) =
+                check_options(request).and_then(|()| check_history(vendor, &body, messages, &state.issued))
+            {
                 state.rejections.push(why.clone());
                 return error(&why);
             }
@@ -107,7 +109,8 @@ fn check_history(vendor: Vendor, body: &Value, messages: &[Value], issued: &[Iss
             return Err("a signed block is bound to a different conversation".into());
         }
         position += same.items.len();
-        let feedback: Value = messages[position..].iter().take_while(|message| !is_the_models(message)).cloned().collect();
+        let feedback: Value =
+            messages[position..].iter().take_while(|message| !is_the_models(message)).cloned().collect();
         let mut ids = Vec::new();
         strings_at(&same.items.clone().into(), &["id", "call_id"], &mut ids);
         ids.retain(|id| id.starts_with("call_") || id.starts_with("toolu_"));
@@ -136,11 +139,14 @@ fn check_schema(schema: &Value) -> Result<(), String> {
     if schema["type"].is_array() && schema.get("enum").is_some() {
         return Err("an enum value does not match the declared type".into());
     }
-    if let Some(keyword) = ["maxLength", "maxItems", "const", "oneOf", "allOf"].iter().find(|word| schema.get(word).is_some()) {
+    if let Some(keyword) =
+        ["maxLength", "maxItems", "const", "oneOf", "allOf"].iter().find(|word| schema.get(word).is_some())
+    {
         return Err(format!("{keyword} is not supported"));
     }
     let properties = schema["properties"].as_object().cloned().unwrap_or_default();
-    let is_closed = schema["additionalProperties"] == false && schema["required"] == json!(Vec::from_iter(properties.keys()));
+    let is_closed =
+        schema["additionalProperties"] == false && schema["required"] == json!(Vec::from_iter(properties.keys()));
     if schema["type"] == "object" && !is_closed {
         return Err("an object must require all its properties and allow no others".into());
     }

@@ -64,7 +64,8 @@ impl Vendor {
             Self::OpenAi => (stream(responses_items(&message.openai())), message.openai()),
             Self::Gemini => {
                 let parts = message.gemini();
-                let events = parts.iter().map(|part| json!({"candidates": [{"content": {"role": "model", "parts": [part]}}]}));
+                let events =
+                    parts.iter().map(|part| json!({"candidates": [{"content": {"role": "model", "parts": [part]}}]}));
                 let usage = json!({"promptTokenCount": 100, "candidatesTokenCount": 7});
                 let end = json!({"candidates": [{"finishReason": "STOP"}], "usageMetadata": usage});
                 (stream(events.chain([end]).collect()), vec![json!({"role": "model", "parts": parts})])
@@ -118,7 +119,9 @@ impl Outline<'_> {
         let mut parts: Vec<Value> =
             calls.map(|(position, (name, args))| json!({"functionCall": {"id": self.tag("call", position), "name": name, "args": args}})).collect();
         match self.text {
-            Some(text) => parts.extend([json!({"text": text}), json!({"text": "", "thoughtSignature": self.tag("signed", 0)})]),
+            Some(text) => {
+                parts.extend([json!({"text": text}), json!({"text": "", "thoughtSignature": self.tag("signed", 0)})])
+            }
             None => parts[0]["thoughtSignature"] = self.tag("signed", 0).into(),
         }
         parts
