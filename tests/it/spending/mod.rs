@@ -38,7 +38,7 @@ fn a_dry_run_calls_and_writes_nothing() {
 
 #[test]
 fn a_limit_stops_the_debate_and_a_higher_one_resumes_it() {
-    let speakers = Speakers::agreeable();
+    let speakers = Speakers::typical();
     let sandbox = Sandbox::new().with(&speakers);
     sandbox.write(
         "../home/.config/debate/models.toml",
