@@ -47,7 +47,8 @@ pub fn debate() {
             millis(command(&sandbox)) - (LATENCY * mock.traffic().waves as u32).as_secs_f64() * 1e3
         });
         let sandbox = workspace(&mock);
-        let (memory, traffic) = (megabytes(&sandbox, &command(&sandbox)), mock.traffic());
+        let memory = megabytes(&sandbox, &command(&sandbox));
+        let traffic = mock.traffic();
         println!(
             "  {name}: {} calls in {} waves, {overhead:.0} ms over the model, {memory:.1} MB, {:.1} KB uncached, {:.0}% cacheable",
             traffic.calls,

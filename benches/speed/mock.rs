@@ -43,7 +43,8 @@ impl Mock {
         let calls = Arc::new(Mutex::new(Vec::new()));
         let log = calls.clone();
         let server = Server::start(move |request: &Received| {
-            let (arrived, body) = (Instant::now(), request.json());
+            let arrived = Instant::now();
+            let body = request.json();
             let messages =
                 body["messages"].as_array().unwrap().iter().filter_map(|message| message["content"].as_str());
             let messages: String = messages.collect();

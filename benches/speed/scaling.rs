@@ -70,7 +70,8 @@ pub fn agents() {
     let sandbox = Sandbox::new().env("DEBATE_MODEL", "relay");
     for count in [100, 1000] {
         for number in 0..count {
-            let (about, body) = (filler(&format!("field {number}"), 300), filler("a checklist", 8000));
+            let about = filler(&format!("field {number}"), 300);
+            let body = filler("a checklist", 8000);
             sandbox.write(
                 &format!("../home/.claude/agents/{number}.md"),
                 format!("---\nname: agent-{number}\ndescription: {about}\n---\n{body}"),

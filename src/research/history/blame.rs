@@ -67,7 +67,7 @@ struct Commit {
 }
 
 impl Origins {
-    /// Each entry starts with `ID OLD_LINE LINE COUNT`, goes on with `KEY VALUE` lines, and ends with `filename NAME`.
+    /// Each entry starts with `ID OLD_LINE LINE COUNT`, continues with `KEY VALUE` lines, and ends with `filename NAME`.
     fn parse(report: &str) -> Self {
         let mut origins = Self::default();
         let mut lines = report.lines();

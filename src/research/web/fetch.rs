@@ -22,7 +22,7 @@ const HEAD_BYTES: usize = 1024;
 pub struct Page {
     pub text: String,
     pub syntax: Syntax,
-    /// The page goes on past the size limit.
+    /// The page is longer than the size limit.
     pub is_cut: bool,
 }
 

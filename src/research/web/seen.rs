@@ -38,7 +38,7 @@ pub fn parse(text: &str) -> Option<Url> {
     Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
 }
 
-/// Spoils the URLs in text that a model may have written, so that `observe` passes over them.
+/// Breaks the URLs in text that a model may have written, so that `observe` passes over them.
 pub fn defuse(text: &str) -> String {
     text.replace("://", "[:]//")
 }
@@ -53,7 +53,8 @@ fn without_fragment(mut url: Url) -> Url {
 }
 
 pub fn urls_in(text: &str) -> Vec<&str> {
-    let (mut urls, mut done) = (Vec::new(), 0);
+    let mut urls = Vec::new();
+    let mut done = 0;
     for (at, _) in text.match_indices("://") {
         let start = ["https", "http"].iter().find_map(|scheme| {
             let start = at.checked_sub(scheme.len())?;
