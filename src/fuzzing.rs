@@ -33,7 +33,7 @@ pub fn reply(bytes: &[u8]) {
         let Ok(reply) = Reply::parse(&text, &turn.kind, schema, &str::to_owned) else { continue };
         let checked = reply.citations().into_iter().map(|citation| {
             let source = Source::Named(citation.source.clone());
-            let evidence = Evidence { source, quote: citation.quote.clone(), mark: Mark::NotFound };
+            let evidence = Evidence { source, quote: citation.quote.as_str().into(), mark: Mark::NotFound };
             (citation.clone(), evidence.tidied(&str::to_owned))
         });
         let mut debate = document.debate.clone();

@@ -4,9 +4,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::Verbatim;
 use crate::text::line::Line;
 
-/// The name of the source of a quote from the brief.
+/// The [`Source::Named`] of a quote from the brief: the proposal's text and its context, as speakers were given them.
 pub const BRIEF: &str = "brief";
 
 /// A quote as a speaker gave it.
@@ -20,7 +21,8 @@ pub struct Citation {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Evidence {
     pub source: Source,
-    pub quote: String,
+    /// The source's own text if the quote was found, and otherwise the speaker's.
+    pub quote: Verbatim,
     pub mark: Mark,
 }
 
@@ -49,22 +51,15 @@ pub enum Mark {
     NotChecked(String),
 }
 
-#[allow(dead_code, reason = "for rulings and `debate verify`")]
 impl Evidence {
-    /// Whether the quote was found in the brief: the proposal's text and its context, as speakers were given them.
-    pub fn is_found_in_brief(&self) -> bool {
-        self.mark == Mark::Found && matches!(&self.source, Source::Named(name) if name == BRIEF)
-    }
-
-    /// Whether the quote was found in a file that is none of `proposal_files`, which start at the workspace.
+    /// Whether the quote was found in a file that is no part of the proposal, rather than in the brief or on a page.
     /// It cannot be in an artifact, since look-up does not open those.
-    pub fn is_found_in_code(&self, proposal_files: &[String]) -> bool {
-        self.mark == Mark::Found && matches!(&self.source, Source::File { path, .. } if !proposal_files.contains(path))
+    pub fn is_found_in_code(&self, is_proposal: impl Fn(&String) -> bool) -> bool {
+        self.mark == Mark::Found && matches!(&self.source, Source::File { path, .. } if !is_proposal(path))
     }
-}
 
-impl Evidence {
-    /// With every text on one line, as it reads back from an artifact.
+    /// As an artifact holds it: redacted by `clean`, and with every text on one line.
+    /// A quote keeps its visible characters, unless they would pass for the program's own "(quote found)".
     pub fn tidied(self, clean: &dyn Fn(&str) -> String) -> Self {
         let line = |text: &str| Line::new(&clean(text)).to_string();
         // The name ends where the quote starts, so it cannot hold a quotation mark.
@@ -82,7 +77,7 @@ impl Evidence {
             Mark::NotChecked(why) => Mark::NotChecked(line(&why)),
             mark => mark,
         };
-        Self { source, quote: line(&self.quote), mark }
+        Self { source, quote: line(&self.quote).into(), mark }
     }
 }
 

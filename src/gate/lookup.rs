@@ -15,7 +15,7 @@ use crate::engine::subject::Origin;
 use crate::error::Result;
 use crate::project::Project;
 use crate::proposal::{Brief, Given, Syntax, beside};
-use crate::research::find_quote;
+use crate::research::find_stored_quote;
 use crate::workspace::Thread;
 use crate::workspace::debate_file::has_debate_name;
 use crate::workspace::roots::Refusal;
@@ -110,7 +110,7 @@ impl Lookup {
 
     pub fn line_of_quote(&self, source: &str, evidence: &Evidence) -> Option<Location> {
         let file = self.project.workspace.roots.read(Path::new(source)).ok()?;
-        let line = find_quote(&file.text, &evidence.quote)?;
+        let line = find_stored_quote(Path::new(source), &file.text, &evidence.quote)?;
         Some(self.file_path(&self.absolute(source)).at(line as usize))
     }
 
@@ -122,8 +122,7 @@ impl Lookup {
             return false;
         }
         let look = || match self.project.workspace.roots.read(Path::new(path)) {
-            // A quote from which a key was redacted can no longer match its file.
-            Ok(file) => !evidence.quote.contains("[key") && find_quote(&file.text, &evidence.quote).is_none(),
+            Ok(file) => find_stored_quote(Path::new(path), &file.text, &evidence.quote).is_none(),
             Err(Refusal::NotFound(_)) => true,
             Err(_) => false,
         };

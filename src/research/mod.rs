@@ -18,7 +18,7 @@ pub use self::files::Areas;
 use self::files::Files;
 pub use self::history::Changes;
 use self::history::NoHistory;
-pub use self::quote::find_quote;
+pub use self::quote::find_stored_quote;
 use self::tools::{Request, Tool};
 pub use self::tracked::untracked;
 use self::web::Web;

@@ -57,7 +57,7 @@ pub fn read(item: &Block) -> Option<Evidence> {
         "not found" => Mark::NotFound,
         other => Mark::NotChecked(line(other.strip_prefix("not checked")?.trim_start_matches(':'))),
     };
-    Some(Evidence { source, quote: line(quote), mark })
+    Some(Evidence { source, quote: line(quote).into(), mark })
 }
 
 /// The quotes that are listed under `item`.

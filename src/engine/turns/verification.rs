@@ -6,7 +6,7 @@ use super::{Purpose, TurnRules, points};
 use crate::engine::concern::{Concern, ConcernId};
 use crate::engine::debate::Debate;
 use crate::engine::effect::Effect;
-use crate::engine::evidence::{Citation, Evidence, Mark, Source};
+use crate::engine::evidence::{Citation, Evidence};
 use crate::engine::implementation::{Commitment, CommitmentState, Departure, Implementation};
 use crate::engine::reply::{BadReply, CheckedReply};
 use crate::engine::role::Role;
@@ -147,7 +147,5 @@ fn result_for(concern: ConcernId, findings: &[Finding], debate: &Debate, reply: 
 
 /// A quote from the proposal shows what was promised, and not what was built.
 fn is_in_code(quote: &Evidence, debate: &Debate) -> bool {
-    let Source::File { path, .. } = &quote.source else { return false };
-    let is_proposal = debate.subject.sources.contains(path) && !debate.subject.context.contains(path);
-    quote.mark == Mark::Found && !is_proposal
+    quote.is_found_in_code(|path| debate.subject.sources.contains(path) && !debate.subject.context.contains(path))
 }

@@ -144,13 +144,13 @@ fn brief() -> Source {
 
 fn evidence(source: Source, quote: &Quote, lookup: Lookup) -> Evidence {
     match lookup {
-        Lookup::Found { text, .. } => Evidence { source, quote: text, mark: Mark::Found },
-        Lookup::Absent => Evidence { source, quote: quote.text.clone(), mark: Mark::NotFound },
+        Lookup::Found { text, .. } => Evidence { source, quote: text.into(), mark: Mark::Found },
+        Lookup::Absent => Evidence { source, quote: quote.text.as_str().into(), mark: Mark::NotFound },
         Lookup::Elided => not_checked(source, quote, "the quote leaves words out"),
         Lookup::TooShort => not_checked(source, quote, "the quote is too short"),
     }
 }
 
 fn not_checked(source: Source, quote: &Quote, reason: impl ToString) -> Evidence {
-    Evidence { source, quote: quote.text.clone(), mark: Mark::NotChecked(reason.to_string()) }
+    Evidence { source, quote: quote.text.as_str().into(), mark: Mark::NotChecked(reason.to_string()) }
 }

@@ -67,7 +67,8 @@ async fn a_quote_in_code_is_told_from_one_in_the_proposal() {
         ("brief", "retry(forever)", false, false),
     ] {
         let evidence = check(&research, source, quote).await;
-        assert_eq!((evidence.is_found_in_brief(), evidence.is_found_in_code(&["plan.md".into()])), (in_brief, in_code));
+        assert_eq!(evidence.mark == Mark::Found && evidence.source == named("brief"), in_brief, "{source}");
+        assert_eq!(evidence.is_found_in_code(|path| path == "plan.md"), in_code, "{source}");
     }
 }
 

@@ -17,8 +17,6 @@ const MAX_NAMED_IN_ERROR: usize = 5;
 pub struct Changes {
     /// The base as the user named it, or as it was found.
     pub base: String,
-    /// The full id of the commit at which the branch left it.
-    pub merge_base: String,
     patches: Patches,
 }
 
@@ -41,7 +39,7 @@ impl Changes {
         if patches.files.is_empty() {
             return Err(nothing_changed(&base, &patches.left_out, repository.is_shallow()?));
         }
-        Ok(Self { base, merge_base, patches })
+        Ok(Self { base, patches })
     }
 
     /// The changed files whose diff is shown, sorted by path. Never empty.

@@ -90,11 +90,6 @@ pub fn look_up(source: &str, syntax: Syntax, quote: &Quote) -> Lookup {
     }
 }
 
-/// [`find_stored_quote`] for a text whose file is not known.
-pub fn find_quote(text: &str, quote: &str) -> Option<u32> {
-    ["code", "prose.md"].iter().find_map(|name| find_stored_quote(Path::new(name), text, quote))
-}
-
 fn is_substantial(quote: &str) -> bool {
     quote.split_whitespace().map(str::len).sum::<usize>() >= MIN_QUOTE_BYTES
         && quote.chars().filter(|character| character.is_alphanumeric()).count() >= MIN_QUOTE_LETTERS

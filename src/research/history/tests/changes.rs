@@ -38,7 +38,7 @@ fn commits_edits_and_untracked_files_count_but_not_what_the_base_gained_since() 
     logo.set_modified(std::time::SystemTime::UNIX_EPOCH).unwrap();
 
     let changes = Changes::since(&tree.roots(), None).unwrap();
-    assert_eq!((changes.base.as_str(), &changes.merge_base), ("main", &tree.git("ws", &["rev-parse", "main~1"])));
+    assert_eq!(changes.base, "main");
     assert_eq!(
         lines(changes.files()),
         [
