@@ -153,7 +153,7 @@ async fn every_encoding_is_read_and_searched() {
     let tree = Tree::new(&[("ws/a", text), ("ws/b", &format!("\u{feff}{text}"))]);
     tree.write("ws/c", b"first\r\ncaf\xe9 \x805\r\n");
     tree.write("ws/d", utf16(&format!("\u{feff}{text}"), u16::to_le_bytes));
-    tree.write("ws/e", utf16(text, u16::to_be_bytes));
+    tree.write("ws/e", utf16(&format!("\u{feff}{text}"), u16::to_be_bytes));
     tree.write("ws/f", utf16(&format!("\u{feff}{text}{}", "😀".repeat(40_000)), u16::to_le_bytes));
     tree.write("ws/image", [b"\x89PNG\0\0\0\nfirst\n".as_slice(), &[0; 70_000]].concat());
     let research = tree.research();
