@@ -81,3 +81,47 @@ fn a_later_change_adds_to_an_earlier_one_unless_that_was_turned_down() {
         assert_eq!(debate.ledger.concerns[0].changes().len(), expected);
     }
 }
+
+fn ranked(debate: &Debate) -> Vec<u32> {
+    debate.ledger.ranked().iter().map(|concern| concern.id.0).collect()
+}
+
+#[test]
+fn blockers_come_first_and_then_the_moderators_order() {
+    let mut debate = with_concerns(&["major", "minor", "blocker", "major", "blocker", "major"]);
+    speak(&mut debate, json!({"rulings": [ruling("C6", "resolved")], "priority": ["C2", "C4", "C5", "C1", "C3"]}));
+    assert_eq!(ranked(&debate), [5, 3, 2, 4, 1, 6]);
+}
+
+#[test]
+fn a_concern_that_was_not_ranked_goes_by_its_severity() {
+    let mut debate = with_concerns(&["minor", "major", "major", "minor"]);
+    speak(&mut debate, json!({"priority": ["C2", "C1"]}));
+    assert_eq!(ranked(&debate), [2, 3, 1, 4]);
+}
+
+#[test]
+fn a_minor_fix_does_not_change_the_outcome_of_a_new_debate() {
+    let mut debate = with_concerns(&["minor"]);
+    debate.plan.minor_is_advice = true;
+    speak(&mut debate, json!({"rulings": [ruling("C1", "addressed")]}));
+    assert_eq!(debate.outcome(), Outcome::Proceed);
+}
+
+#[test]
+fn the_proponent_is_called_only_for_a_concern_that_awaits_an_answer() {
+    let mut debate = with_concerns(&["major"]);
+    debate.extend(Plan { rounds: 2, ..debate.plan.clone() });
+    assert!(next_turn(&debate).is_idle(&debate));
+    speak(&mut debate, json!({}));
+    speak(&mut debate, json!({"rulings": [ruling("C1", "open")]}));
+    assert!(!next_turn(&debate).is_idle(&debate));
+}
+
+#[test]
+fn the_code_is_held_to_serious_concerns_that_were_not_refuted_or_merged() {
+    let mut debate = with_concerns(&["major", "major", "minor", "major", "blocker"]);
+    speak(&mut debate, json!({"rulings": [ruling("C1", "addressed"), ruling("C2", "resolved"), merge("C4", "C5")]}));
+    let held = debate.ledger.concerns.iter().filter(|concern| concern.is_commitment());
+    assert_eq!(held.map(|concern| concern.id.0).collect::<Vec<_>>(), [1, 5]);
+}
