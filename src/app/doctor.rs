@@ -1,6 +1,7 @@
 //! `debate doctor`: what a run would use, and whether it works.
 
 use serde::Serialize;
+use strum::IntoEnumIterator;
 
 use crate::engine::plan::Reviewer;
 use crate::engine::prompt;
@@ -124,7 +125,7 @@ fn specialists(project: &Project) -> Vec<Diagnosis> {
         if all.len() > shown { format!(" and {} more (`debate agents`)", all.len() - shown) } else { String::new() };
     let mut diagnoses =
         vec![note(Health::Ok, format!("{}{more}", joined(all.iter().take(shown).map(|agent| &agent.name))))];
-    let overrides = Role::ALL.into_iter().filter_map(|role| Some((role, agents.role_override(role)?)));
+    let overrides = Role::iter().filter_map(|role| Some((role, agents.role_override(role)?)));
     diagnoses.extend(
         overrides.map(|(role, agent)| note(Health::Ok, format!("{} replaces the {role}'s instructions", agent.path))),
     );

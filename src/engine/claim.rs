@@ -1,7 +1,5 @@
 //! Factual claims, as the verifier marked them.
 
-use std::fmt;
-
 use serde::Deserialize;
 
 use super::evidence::{Evidence, Mark};
@@ -16,7 +14,7 @@ pub struct Claim {
     pub evidence: Vec<Evidence>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, strum::Display)]
 pub enum Finding {
     Disputed,
     Unverifiable,
@@ -46,11 +44,5 @@ impl Claim {
 
     pub fn is_flagged(&self) -> bool {
         self.finding != Finding::Supported
-    }
-}
-
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self, f)
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumIter, IntoStaticStr};
 
 use super::evidence::Evidence;
 use super::speaker::Speaker;
@@ -15,15 +16,19 @@ use crate::text::prose::Prose;
 pub struct ConcernId(pub u32);
 
 /// Ordered from the most severe.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display, EnumIter, IntoStaticStr,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Severity {
     Blocker,
     Major,
     Minor,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Status {
     Open,
     /// Met by a change that the author has yet to adopt.
@@ -159,8 +164,6 @@ impl Entry {
 }
 
 impl Severity {
-    pub const ALL: [Severity; 3] = [Severity::Blocker, Severity::Major, Severity::Minor];
-
     /// What a concern of this severity is called.
     pub fn noun(self) -> &'static str {
         match self {
@@ -171,11 +174,7 @@ impl Severity {
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Severity::Blocker => "blocker",
-            Severity::Major => "major",
-            Severity::Minor => "minor",
-        }
+        self.into()
     }
 }
 
@@ -186,13 +185,7 @@ impl Status {
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Status::Open => "open",
-            Status::Addressed => "addressed",
-            Status::Resolved => "resolved",
-            Status::Duplicate(_) => "duplicate",
-            Status::Accepted => "accepted",
-        }
+        self.into()
     }
 }
 
@@ -241,12 +234,6 @@ impl fmt::Display for Moment {
             Phase::Edit => "Edit after round",
         };
         write!(f, "{phase} {}", self.round)
-    }
-}
-
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
     }
 }
 

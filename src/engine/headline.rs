@@ -1,5 +1,7 @@
 //! Where a debate stands, in one line: the outcome, the worst thing that stands, and the command to run next.
 
+use strum::IntoEnumIterator;
+
 use super::concern::{Concern, Severity, Status};
 use super::conclusion::{Verdict, Winner};
 use super::debate::Debate;
@@ -133,7 +135,7 @@ fn count_by_severity(concerns: &[&Concern]) -> String {
         let count = concerns.iter().filter(|concern| concern.severity() == severity).count();
         (count > 0).then(|| counted(count, severity.noun()))
     };
-    let mut phrases: Vec<String> = Severity::ALL.into_iter().filter_map(phrase).collect();
+    let mut phrases: Vec<String> = Severity::iter().filter_map(phrase).collect();
     let last = phrases.pop().unwrap_or_default();
     if phrases.is_empty() { last } else { format!("{} and {last}", joined(phrases)) }
 }

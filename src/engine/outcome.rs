@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use strum::IntoEnumIterator;
+
 use super::concern::{Concern, Severity, Status};
 use super::conclusion::{Verdict, Winner};
 use super::debate::Debate;
@@ -107,7 +109,7 @@ impl Ledger {
     /// "1 blocker open", "2 major concerns open" and so on, leaving out what is zero.
     pub fn open_tally(&self) -> Vec<String> {
         let open = |severity: Severity| phrase(self.count(Status::Open, Some(severity)), severity.noun(), "open");
-        Severity::ALL.into_iter().filter_map(open).collect()
+        Severity::iter().filter_map(open).collect()
     }
 
     fn tally(&self) -> Vec<String> {

@@ -10,8 +10,9 @@ use crate::text::line::Line;
 
 pub const MAX_ROUNDS: u32 = 100;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum, strum::IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Format {
     /// A proponent and a skeptic work the proposal over together
     #[default]
@@ -72,12 +73,7 @@ pub const PANEL_SIDES: RangeInclusive<usize> = 3..=8;
 
 impl Format {
     pub fn name(self) -> &'static str {
-        match self {
-            Format::Pressure => "pressure",
-            Format::Versus => "versus",
-            Format::Panel => "panel",
-            Format::RedTeam => "red-team",
-        }
+        self.into()
     }
 
     /// How many sides the format takes. None, for those that test one proposal.

@@ -1,11 +1,26 @@
 //! The parts that speakers play.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumIter,
+    EnumString,
+    IntoStaticStr,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum Role {
     Proponent,
     Skeptic,
@@ -20,38 +35,12 @@ pub enum Role {
 }
 
 impl Role {
-    pub const ALL: [Role; 8] = [
-        Role::Proponent,
-        Role::Skeptic,
-        Role::Moderator,
-        Role::Specialist,
-        Role::Advocate,
-        Role::Adversary,
-        Role::Verifier,
-        Role::Judge,
-    ];
-
     /// The name in `--model ROLE=...`, and the stem of the role's file in `agents/`.
     pub fn name(self) -> &'static str {
-        match self {
-            Role::Proponent => "proponent",
-            Role::Skeptic => "skeptic",
-            Role::Moderator => "moderator",
-            Role::Specialist => "specialist",
-            Role::Advocate => "advocate",
-            Role::Adversary => "adversary",
-            Role::Verifier => "verifier",
-            Role::Judge => "judge",
-        }
+        self.into()
     }
 
     pub fn named(name: &str) -> Option<Role> {
-        Role::ALL.into_iter().find(|role| role.name().eq_ignore_ascii_case(name))
-    }
-}
-
-impl fmt::Display for Role {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
+        name.parse().ok()
     }
 }

@@ -1,5 +1,7 @@
 //! `debate agents`.
 
+use strum::IntoEnumIterator;
+
 use crate::cli::Exit;
 use crate::cli::args::Global;
 use crate::cli::ui::output;
@@ -22,7 +24,7 @@ pub fn run(global: &Global) -> Result<Exit> {
             output::say_styled(&format!("{BOLD}{name}{BOLD:#} {DIM}({path}){DIM:#}\n    {summary}"));
         }
     }
-    for role in Role::ALL {
+    for role in Role::iter() {
         if let Some(agent) = agents.role_override(role) {
             output::progress(&format!("{} replaces the {role}'s instructions.\n", printable(&agent.path)));
         }

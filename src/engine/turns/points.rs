@@ -1,6 +1,7 @@
 //! The parts of a record that several kinds of turn share: concerns, rulings, evidence and a question.
 
 use serde::Deserialize;
+use strum::IntoEnumIterator;
 
 use crate::engine::concern::{Act, Concern, ConcernId, Severity, Status};
 use crate::engine::debate::{Debate, Speech};
@@ -51,7 +52,7 @@ pub fn concerns() -> Named {
         ("title", Field::TITLE),
         ("why", Field::LINE),
         evidence(),
-        ("severity", Field::one_of(Severity::ALL)),
+        ("severity", Field::one_of(Severity::iter())),
         ("settled_when", Field::LINE),
     ]);
     ("concerns", Field::list(concern))
@@ -76,7 +77,7 @@ pub fn ruling_fields<'a>(debate: &Debate, concerns: impl IntoIterator<Item = &'a
         ("reason", Field::LINE),
         ("status", Field::one_of(statuses)),
         ("duplicate_of", concern_id(originals)?.optional()),
-        ("severity", Field::one_of(Severity::ALL).optional()),
+        ("severity", Field::one_of(Severity::iter()).optional()),
     ])
 }
 

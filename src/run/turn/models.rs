@@ -3,6 +3,8 @@
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
+use strum::IntoEnumIterator;
+
 use crate::engine::role::Role;
 use crate::error::{Error, Result};
 use crate::model::{self, Catalog, Console, Environment, Model, ModelError, ModelSpec, Profile, Provider, Setup};
@@ -129,7 +131,7 @@ impl ModelChoice {
 
     /// Each model once.
     pub fn specs(&self) -> Vec<&ModelSpec> {
-        let all: BTreeSet<_> = Role::ALL.into_iter().map(|role| self.spec(role)).collect();
+        let all: BTreeSet<_> = Role::iter().map(|role| self.spec(role)).collect();
         all.into_iter().collect()
     }
 

@@ -1,4 +1,5 @@
 use serde_json::json;
+use strum::IntoEnumIterator;
 
 use super::super::fixture::Fixture;
 use super::*;
@@ -76,8 +77,7 @@ fn only_the_workspaces_agents_folder_replaces_a_role() {
         (".claude/agents/proponent.md", &file("fan", "x")),
         ("../home/.claude/agents/x.md", &file("judge", "x")),
     ]));
-    let replaced: Vec<_> =
-        Role::ALL.iter().filter_map(|&role| Some((role, &*agents.role_override(role)?.prompt))).collect();
+    let replaced: Vec<_> = Role::iter().filter_map(|role| Some((role, &*agents.role_override(role)?.prompt))).collect();
     assert_eq!(replaced, [(Role::Skeptic, "Doubt everything.")]);
     assert_eq!((theirs(&agents).len(), agents.skipped.len()), (0, 2));
 }

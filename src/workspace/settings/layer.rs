@@ -5,12 +5,14 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use globset::{Glob, GlobBuilder};
+use strum::IntoEnumIterator;
 use toml::Value;
 
 use super::{Effort, Headers};
 use crate::engine::plan::{FailOn, Format, Rounds};
 use crate::engine::role::Role;
 use crate::error::{Error, Result};
+use crate::text::line::joined;
 
 /// The keys whose value is a table. Every other key is also a `DEBATE_*` variable.
 pub const TABLE_KEYS: [&str; 3] = ["role_models", "role_efforts", "headers"];
@@ -152,8 +154,7 @@ fn split_role(choice: &str) -> Parsed<(Option<Role>, &str)> {
     let Some((role, value)) = choice.split_once('=').filter(|(role, _)| !role.contains(':')) else {
         return Ok((None, choice.trim()));
     };
-    let role =
-        Role::named(role.trim()).ok_or_else(|| format!("The roles are {}.", Role::ALL.map(Role::name).join(", ")))?;
+    let role = Role::named(role.trim()).ok_or_else(|| format!("The roles are {}.", joined(Role::iter())))?;
     Ok((Some(role), value.trim()))
 }
 

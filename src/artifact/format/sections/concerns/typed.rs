@@ -1,5 +1,7 @@
 //! A status or a severity, as people type it.
 
+use strum::IntoEnumIterator;
+
 use crate::engine::concern::{Severity, Status};
 use crate::text::heading_key;
 use crate::text::line::Line;
@@ -134,7 +136,7 @@ fn named_status(text: &str) -> Option<(Status, &str)> {
 
 fn named_severity(text: &str) -> Option<(Severity, &str)> {
     let (word, rest) = first_word(text);
-    Severity::ALL.into_iter().find(|severity| severity.name() == word).map(|severity| (severity, rest))
+    Severity::iter().find(|severity| severity.name() == word).map(|severity| (severity, rest))
 }
 
 /// In lower case, and without the emoji or marks before it.
