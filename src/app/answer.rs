@@ -109,7 +109,9 @@ fn candidates(project: &Project, thread: Option<&str>) -> Result<Vec<ArtifactFil
         let saved = gate::all_artifacts(project)?.into_iter().map(|path| project.artifact(&path));
         let in_progress = Session::unfinished(project).into_iter().filter_map(|session| session.file(project).ok());
         for file in saved.chain(in_progress) {
-            if project.holder(file.path())?.is_none() && files.iter().all(|known| known.path() != file.path()) {
+            if project.thread_containing(file.path())?.is_none()
+                && files.iter().all(|known| known.path() != file.path())
+            {
                 files.push(file);
             }
         }

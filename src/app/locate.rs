@@ -40,7 +40,7 @@ pub fn locate(
         return Ok(found);
     }
     let paths = current_debates(project)?;
-    let is_in_a_thread = |path: &PathBuf| project.holder(path).is_ok_and(|thread| thread.is_some());
+    let is_in_a_thread = |path: &PathBuf| project.thread_containing(path).is_ok_and(|thread| thread.is_some());
     match &paths[..] {
         [only] => load(project.artifact(only)),
         _ if paths.iter().all(is_in_a_thread) => match project.thread(None, frontend)? {

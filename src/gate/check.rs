@@ -108,7 +108,7 @@ impl Checker<'_> {
     /// The root of the workspace that `debate` would find from the artifact's own folder.
     fn workspace_of(&self, path: &Path) -> PathBuf {
         let ours = &self.project.workspace;
-        if ours.holder(path).is_ok_and(|thread| thread.is_some()) {
+        if ours.thread_containing(path).is_ok_and(|thread| thread.is_some()) {
             return ours.root.clone();
         }
         match path.parent().and_then(|folder| Workspace::find(folder, &[]).ok()) {

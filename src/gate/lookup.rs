@@ -196,7 +196,7 @@ impl Lookup {
     }
 
     fn containing_thread(&self, path: &Path) -> Option<Thread> {
-        self.project.holder(path).ok().flatten()
+        self.project.thread_containing(path).ok().flatten()
     }
 
     fn debated_thread(&self, path: &Path, debate: &Debate) -> Option<Thread> {
@@ -233,6 +233,7 @@ pub fn artifacts_on_same_proposal(project: &Project, path: &Path, debate: &Debat
     if artifacts.iter().any(|artifact| artifact == path) {
         return artifacts;
     }
-    let thread = project.holder(path).ok().flatten().filter(|thread| path.parent() == Some(&thread.artifacts_dir()));
+    let thread =
+        project.thread_containing(path).ok().flatten().filter(|thread| path.parent() == Some(&thread.artifacts_dir()));
     thread.map(|thread| artifact::in_thread(&thread)).unwrap_or_default()
 }

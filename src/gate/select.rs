@@ -105,7 +105,7 @@ fn search(project: &Project, folders: &[PathBuf], is_wanted: &(dyn Fn(&Path) -> 
     let workspace = &project.workspace;
     let usual = Areas::new(&workspace.roots, None);
     let is_hidden = |folder: &&PathBuf| !usual.dirs().any(|dir| folder.starts_with(dir)) || usual.ignores(folder);
-    let is_thread = |folder: &&PathBuf| workspace.holder(folder).is_ok_and(|thread| thread.is_some());
+    let is_thread = |folder: &&PathBuf| workspace.thread_containing(folder).is_ok_and(|thread| thread.is_some());
     let extra: Vec<PathBuf> =
         folders.iter().filter(|folder| !is_thread(folder) && is_hidden(folder)).cloned().collect();
     let roots = Roots::new(&workspace.root, &extra)?;

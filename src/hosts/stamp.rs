@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use crate::text::edits::with_lf;
 use crate::text::short_hash;
-use crate::workspace::text::with_lf;
 
 pub fn stamped(path: &Path, text: &str) -> String {
     let text = with_lf(text);

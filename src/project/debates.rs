@@ -52,7 +52,7 @@ impl Project {
             .flat_map(beside::artifacts_in)
             .filter(|artifact| self.origin_in(artifact).is_some_and(|origin| !origin.is_thread() && covers(origin)));
         let in_thread =
-            self.holder(&path).ok().flatten().map(|thread| artifact::in_thread(&thread)).unwrap_or_default();
+            self.thread_containing(&path).ok().flatten().map(|thread| artifact::in_thread(&thread)).unwrap_or_default();
         for artifact in
             nearby.chain(in_thread.into_iter().filter(|artifact| self.origin_in(artifact).is_none_or(covers)))
         {

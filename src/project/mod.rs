@@ -55,8 +55,8 @@ impl Project {
     }
 
     /// The thread in whose folder `path` lies.
-    pub fn holder(&self, path: &Path) -> Result<Option<Thread>> {
-        self.workspace.holder(path)
+    pub fn thread_containing(&self, path: &Path) -> Result<Option<Thread>> {
+        self.workspace.thread_containing(path)
     }
 
     /// The user's own default models and prices. It need not exist.

@@ -8,9 +8,10 @@ use crate::engine::debate::Debate;
 use crate::engine::subject::{Input, InputKind, Origin, Subject};
 use crate::error::{Error, Result};
 use crate::proposal::{Brief, Given, beside};
+use crate::text::edits::with_lf;
 use crate::text::line::{Line, printable};
 use crate::workspace::roots::Roots;
-use crate::workspace::text::{with_lf, without_paste_marks};
+use crate::workspace::text::without_paste_marks;
 use crate::workspace::{Thread, ThreadChoice};
 
 /// What the user asked to have debated.
@@ -36,7 +37,11 @@ pub struct Assembled {
 impl Project {
     /// The proposal as it stands now, wherever the artifact at `path` took it from. It has no context.
     pub fn current_brief(&self, path: &Path, debate: &Debate) -> Result<Brief> {
-        self.brief_from(&self.current_origin(path, &debate.subject), self.holder(path)?.as_ref(), &debate.inputs)
+        self.brief_from(
+            &self.current_origin(path, &debate.subject),
+            self.thread_containing(path)?.as_ref(),
+            &debate.inputs,
+        )
     }
 
     /// Where the proposal of the artifact at `path` is now, which differs from the record after a `git mv`.

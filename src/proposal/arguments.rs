@@ -76,7 +76,7 @@ impl Shell<'_> {
 
     fn classify_path(&self, path: PathBuf) -> Result<Argument> {
         if let Ok(real) = self.workspace.roots.resolve(&path)
-            && let Some(thread) = self.workspace.holder(&real)?
+            && let Some(thread) = self.workspace.thread_containing(&real)?
             && (real == thread.dir || real == thread.readme)
         {
             return Ok(Argument::Thread(thread));

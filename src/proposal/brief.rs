@@ -10,9 +10,10 @@ use super::references::Gaps;
 use super::{project_rules, title};
 use crate::engine::subject::Subject;
 use crate::error::{Error, Result};
+use crate::text::edits::with_lf;
 use crate::text::one_line;
 use crate::workspace::roots::Roots;
-use crate::workspace::text::{with_lf, without_paste_marks};
+use crate::workspace::text::without_paste_marks;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct Brief {

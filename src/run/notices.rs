@@ -102,7 +102,7 @@ pub fn run_finished(context: &RunContext<'_>, session: &Session, debate: &Debate
         ));
     }
     let name = file.path().file_name().unwrap_or_default().to_string_lossy();
-    if let Some(text) = context.project().holder(file.path())?.and_then(|thread| thread.index_hint(&name)) {
+    if let Some(text) = context.project().thread_containing(file.path())?.and_then(|thread| thread.index_hint(&name)) {
         context.frontend().event(Event::Note { text });
     }
     Ok(())

@@ -18,8 +18,6 @@ use std::path::{Path, PathBuf};
 use self::roots::Roots;
 pub use self::threads::{Schema, Thread, ThreadChoice};
 use crate::error::Result;
-#[cfg(feature = "fuzzing")]
-pub(crate) use crate::proposal as brief;
 
 /// Where a workspace keeps its threads. The second is the layout of older workspaces.
 const THREAD_FOLDERS: [&str; 2] = ["threads", "workspace/threads"];

@@ -3,6 +3,8 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
+use crate::text::edits::with_lf;
+
 const BOM: char = '\u{feff}';
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -81,11 +83,6 @@ pub fn decode(bytes: &[u8]) -> Result<Decoded, NotText> {
     let line_ending = ["\r\n", "\r"].into_iter().find(|ending| first_break.starts_with(ending)).unwrap_or("\n");
     let style = TextStyle { encoding, has_bom: text.starts_with(BOM), line_ending };
     Ok(Decoded { text: with_lf(text.trim_start_matches(BOM)), style })
-}
-
-/// The text with every line ending as LF.
-pub fn with_lf(text: &str) -> String {
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() }
 }
 
 /// Without what pasting brings along: a web page's no-break spaces, which break markup, and a terminal's colours.

@@ -72,7 +72,7 @@ impl Workspace {
     }
 
     /// The thread in whose folder an absolute `path` lies. No other thread is looked at.
-    pub fn holder(&self, path: &Path) -> Result<Option<Thread>> {
+    pub fn thread_containing(&self, path: &Path) -> Result<Option<Thread>> {
         let folder = self.threads_dir();
         self.roots.resolve(&folder)?;
         let name = path.strip_prefix(&folder).ok().and_then(|inner| inner.iter().next());
@@ -81,7 +81,7 @@ impl Workspace {
 
     /// The thread of exactly this name. No other thread is looked at.
     pub fn thread(&self, name: &str) -> Result<Option<Thread>> {
-        Ok(self.holder(&self.threads_dir().join(name))?.filter(|thread| thread.name == name))
+        Ok(self.thread_containing(&self.threads_dir().join(name))?.filter(|thread| thread.name == name))
     }
 
     /// The thread named, else the one that holds `cwd`, else the only one.

@@ -50,8 +50,8 @@ pub fn run(global: &Global, args: Args) -> Result<Exit> {
     if piped {
         output::say(&page::of(&project.start.join("-"), Some(&found)).render()?);
     } else if args.html.is_some() {
-        let holder = if args.path.is_none() { project.holder(file.path())? } else { None };
-        let destination = or_default(holder.as_ref().map_or(file.path(), |thread| &thread.dir))?;
+        let thread = if args.path.is_none() { project.thread_containing(file.path())? } else { None };
+        let destination = or_default(thread.as_ref().map_or(file.path(), |thread| &thread.dir))?;
         destination.write(&page::of(destination.path(), Some(&found)))?;
         destination.announce(global.json);
     } else if global.json {

@@ -94,10 +94,10 @@ fn no_sequence_of_unproven_rulings_removes_a_blocker() {
             let speaker = next_turn(&debate).speaker;
             speak(&mut debate, json!({"rulings": rulings}));
             for id in &blockers {
-                let holder = debate.ledger.original(*id).unwrap();
+                let survivor = debate.ledger.original(*id).unwrap();
                 assert!(
-                    holder.stands() && holder.severity() == Severity::Blocker,
-                    "seed {seed}, {speaker}: {holder:#?}"
+                    survivor.stands() && survivor.severity() == Severity::Blocker,
+                    "seed {seed}, {speaker}: {survivor:#?}"
                 );
             }
             let now = debate.ledger.standing().filter(|concern| concern.severity() == Severity::Blocker);

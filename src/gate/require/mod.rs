@@ -78,7 +78,7 @@ fn is_part_of(project: &Project, file: &Path, required: &Required) -> bool {
 }
 
 fn folder_brief(project: &Project, folder: &Path) -> Result<Brief> {
-    match project.holder(folder)?.filter(|thread| thread.dir == folder) {
+    match project.thread_containing(folder)?.filter(|thread| thread.dir == folder) {
         Some(thread) => Brief::from_thread(&project.workspace, &thread),
         None => Brief::from_folder(&project.workspace.roots, folder),
     }

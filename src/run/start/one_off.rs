@@ -54,7 +54,7 @@ pub fn forget_one_off(project: &Project, file: &ArtifactFile, command: &str) -> 
 
 impl OneOffTarget {
     fn artifact(project: &Project, file: &ArtifactFile) -> Result<Self> {
-        Ok(Self { thread: project.holder(file.path())?, file: Some(file.clone()) })
+        Ok(Self { thread: project.thread_containing(file.path())?, file: Some(file.clone()) })
     }
 
     /// The artifact that a pressure test of the job's proposal would continue or begin.

@@ -29,7 +29,7 @@ impl Target {
         let beside_proposal = if by_user.is_none() { artifact_beside_proposal(project, job)? } else { None };
         let is_name_ours = beside_proposal.is_some();
         let thread = match (&beside_proposal, &job.thread) {
-            (Some(file), None) => project.holder(file.path())?,
+            (Some(file), None) => project.thread_containing(file.path())?,
             _ => choose_thread(project, job, by_user.as_ref(), frontend)?,
         };
         let named =
@@ -68,9 +68,9 @@ pub fn choose_thread(
     let existing = named.filter(|file| file.path().exists());
     match (job.thread.as_deref(), existing) {
         (Some(name), _) => project.thread(Some(name), frontend),
-        (None, Some(file)) => project.holder(file.path()),
+        (None, Some(file)) => project.thread_containing(file.path()),
         // A proposal from elsewhere joins a thread only if the user is in that thread.
-        (None, None) if job.proposal.is_some() => project.holder(&project.start),
+        (None, None) if job.proposal.is_some() => project.thread_containing(&project.start),
         (None, None) => project.thread(None, frontend),
     }
 }
