@@ -59,10 +59,16 @@ pub(super) fn current_debates(project: &Project) -> Result<Vec<PathBuf>> {
     Ok(if open.is_empty() { all } else { open })
 }
 
+/// Whether `path` names a proposal. Otherwise it names an artifact, which may not exist yet.
+pub fn is_proposal(project: &Project, path: &Path) -> bool {
+    let is_artifact = || has_debate_name(path) || is_debate_file(&project.workspace.roots.with_file(path), path);
+    path.is_dir() || (path.exists() && !is_artifact())
+}
+
 fn at_path(project: &Project, given: &Path) -> Result<Located> {
     let path = project.start.join(given);
     let roots = &project.workspace.roots;
-    if !path.is_dir() && (!path.exists() || has_debate_name(&path) || is_debate_file(&roots.with_file(&path), &path)) {
+    if !is_proposal(project, &path) {
         return load(project.named_artifact(given)?);
     }
     let mut paths = project.debates_covering(&path);

@@ -27,7 +27,7 @@ pub use self::apply::{Apply, Design, Revision};
 pub use self::doctor::{Diagnosis, Health, diagnose};
 pub use self::estimate::Estimate;
 pub use self::list::{ListedDebate, list};
-pub use self::locate::locate;
+pub use self::locate::{is_proposal, locate};
 pub use self::mark::{MarkAs, mark};
 pub use self::naming::name_proposal;
 pub use self::next_step::{NextStep, from_working_directory};

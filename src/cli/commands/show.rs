@@ -19,7 +19,7 @@ use crate::report::{Overview, Summary};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// The artifact [default: the thread's newest]
+    /// The artifact or its proposal [default: the thread's newest debate, or the only one]
     path: Option<PathBuf>,
     /// Write one self-contained web page; - for standard output [default: in your state folder]
     #[arg(long, value_name = "PAGE")]

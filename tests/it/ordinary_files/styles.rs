@@ -112,7 +112,7 @@ fn a_title_that_is_only_the_word_debate_is_a_title() {
         &sandbox.artifact(),
         &["## Debate\n", "### Round 1\n\n**Skeptic:** It is lossy.\n", "### Round 2\n"],
     );
-    assert_has(&speakers.request("Proponent, round 2").prompt, "It is lossy.");
+    assert_has(&speakers.request("Skeptic, round 2").prompt, "It is lossy.");
 }
 
 #[test]

@@ -149,19 +149,43 @@ impl Drop for Running {
     }
 }
 
-#[test]
-fn a_watch_outlasts_a_missing_and_a_half_edited_artifact() {
-    let sandbox = Sandbox::new().with(&Speakers::typical());
-    let mut watch = Running(sandbox.command(&["show", "q.md", "--watch", "--html", "page.html"]).spawn().unwrap());
+/// Starts a watch that writes `page.html`.
+fn start_watch(sandbox: &Sandbox, path: &[&str]) -> Running {
+    let arguments = [&["show"], path, &["--watch", "--html", "page.html"]].concat();
+    let mut watch = Running(sandbox.command(&arguments).spawn().unwrap());
     let mut url = String::new();
     BufReader::new(watch.0.stdout.take().unwrap()).read_line(&mut url).unwrap();
     assert!(url.ends_with("/page.html\n"), "{url}");
-    let shows = |text: &str| {
-        for _ in (0..1200).take_while(|_| !sandbox.read("page.html").contains(text)) {
-            std::thread::sleep(Duration::from_millis(50));
-        }
-        assert_has(&sandbox.read("page.html"), text);
-    };
+    watch
+}
+
+fn wait_for_page(sandbox: &Sandbox, text: &str) {
+    for _ in (0..1200).take_while(|_| !sandbox.read("page.html").contains(text)) {
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    assert_has(&sandbox.read("page.html"), text);
+}
+
+#[test]
+fn a_watch_takes_a_proposal_or_the_only_debate() {
+    let sandbox = Sandbox::empty().with(&Speakers::typical());
+    sandbox.write("plan.md", "# Queue the receipts\n\nSend them from a worker.\n");
+    let watch = start_watch(&sandbox, &["plan.md"]);
+    wait_for_page(&sandbox, "Waiting for the first turn");
+    sandbox.run(&["1", "plan.md"]).exits(0);
+    wait_for_page(&sandbox, "<strong>Rework</strong>");
+    drop(watch);
+
+    std::fs::remove_file(sandbox.root.join("page.html")).unwrap();
+    let _watch = start_watch(&sandbox, &[]);
+    wait_for_page(&sandbox, "<strong>Rework</strong>");
+}
+
+#[test]
+fn a_watch_outlasts_a_missing_and_a_half_edited_artifact() {
+    let sandbox = Sandbox::new().with(&Speakers::typical());
+    let _watch = start_watch(&sandbox, &["q.md"]);
+    let shows = |text: &str| wait_for_page(&sandbox, text);
     shows("Waiting for the first turn");
     sandbox.run(&["1", "--output", "q.md"]).exits(0);
     shows("<strong>Rework</strong>");

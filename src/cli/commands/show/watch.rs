@@ -1,6 +1,6 @@
 //! Writing the page again whenever the artifact changes.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::page::{self, Destination, Found};
@@ -22,15 +22,22 @@ pub enum Watched {
     Artifact(ArtifactFile),
     /// Whichever of its debates is the newest.
     Thread(Thread),
+    /// The same, for a file or folder.
+    Proposal(PathBuf),
 }
 
 impl Watched {
     pub fn choose(project: &Project, path: Option<&Path>, thread: Option<&str>, screen: &Screen) -> Result<Self> {
-        match path {
-            Some(path) => project.named_artifact(path).map(Self::Artifact),
-            None => project.thread(thread, screen)?.map(Self::Thread).ok_or_else(|| {
-                Error::input("there is no thread here to watch", "Give the artifact's path. It need not exist yet.")
-            }),
+        if let Some(path) = path {
+            let absolute = project.start.join(path);
+            if app::is_proposal(project, &absolute) {
+                return Ok(Self::Proposal(absolute));
+            }
+            return project.named_artifact(path).map(Self::Artifact);
+        }
+        match project.thread(thread, screen)? {
+            Some(thread) => Ok(Self::Thread(thread)),
+            None => app::locate(project, None, None, screen).map(|(file, _)| Self::Artifact(file)),
         }
     }
 
@@ -38,16 +45,23 @@ impl Watched {
         match self {
             Self::Artifact(file) => file.path(),
             Self::Thread(thread) => &thread.dir,
+            Self::Proposal(path) => path,
         }
     }
 
     fn load(&self, project: &Project, screen: &Screen) -> Result<Option<Found>> {
-        match self {
-            Self::Artifact(file) => Ok(file.load()?.map(|document| Found::new(project, file.clone(), document))),
-            Self::Thread(thread) if artifact::in_thread(thread).is_empty() => Ok(None),
-            Self::Thread(thread) => app::locate(project, None, Some(&thread.name), screen)
-                .map(|(file, document)| Some(Found::new(project, file, document))),
-        }
+        let (file, document) = match self {
+            Self::Artifact(file) => {
+                return Ok(file.load()?.map(|document| Found::new(project, file.clone(), document)));
+            }
+            Self::Thread(thread) if artifact::in_thread(thread).is_empty() => return Ok(None),
+            Self::Thread(thread) => app::locate(project, None, Some(&thread.name), screen)?,
+            Self::Proposal(path) if app::is_proposal(project, path) && project.debates_covering(path).is_empty() => {
+                return Ok(None);
+            }
+            Self::Proposal(path) => app::locate(project, Some(path), None, screen)?,
+        };
+        Ok(Some(Found::new(project, file, document)))
     }
 }
 
