@@ -23,6 +23,6 @@ mod update;
 pub use annotations::annotations;
 pub use check::{Request, check};
 pub use github::{Posted, PullRequest};
-pub use report::{Finding, Level, Report};
+pub use report::{Finding, Level, Report, Rule};
 pub use select::all_artifacts;
 pub use update::{Refresh, close, refresh, refuse_if_ambiguous};

@@ -7,7 +7,7 @@ use crate::cli::args::Global;
 use crate::cli::ui::output::{self, BOLD, DIM, RED, YELLOW};
 use crate::engine::plan::FailOn;
 use crate::error::Result;
-use crate::gate::{self, Finding, Level, Report, Request};
+use crate::gate::{self, Finding, Level, Report, Request, Rule};
 use crate::project::Options;
 use crate::text::line::printable;
 
@@ -60,9 +60,25 @@ pub fn run(global: &Global, args: Args) -> Result<Exit> {
 fn show(report: &Report) {
     for artifact in &report.artifacts {
         output::say_styled(&format!("{BOLD}{}{BOLD:#}: {}", printable(&artifact.file.path), artifact.summary));
-        artifact.findings.iter().for_each(show_finding);
+        show_findings(&artifact.findings);
     }
-    report.findings.iter().for_each(show_finding);
+    show_findings(&report.findings);
+}
+
+/// Findings in a row that are cleared in the same way share the first one's hint.
+fn show_findings(findings: &[Finding]) {
+    for alike in findings.chunk_by(are_cleared_alike) {
+        alike.iter().for_each(show_finding);
+        if let Some(first) = alike.first().filter(|first| !first.next.is_empty()) {
+            output::say(&format!("  next: {}", first.next));
+        }
+    }
+}
+
+fn are_cleared_alike(first: &Finding, second: &Finding) -> bool {
+    // These hints differ only in the concern's id.
+    let is_per_concern = matches!((first.rule, first.level), (Rule::Concern, _) | (Rule::Commitment, Level::Error));
+    (first.rule, first.level) == (second.rule, second.level) && (is_per_concern || first.next == second.next)
 }
 
 fn show_finding(finding: &Finding) {
@@ -73,9 +89,6 @@ fn show_finding(finding: &Finding) {
     };
     let location = printable(&finding.location.to_string());
     output::say_styled(&format!("{location}: {style}{}:{style:#} {}", finding.level, finding.message));
-    if !finding.next.is_empty() {
-        output::say(&format!("  next: {}", finding.next));
-    }
 }
 
 /// Explains an empty report. Otherwise it is empty itself.
