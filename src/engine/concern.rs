@@ -67,6 +67,8 @@ pub enum Act {
     Raised,
     /// The proponent named a change, which is the entry's reason. The status stays.
     ChangeOffered,
+    /// The proponent named a change that takes the place of those on offer.
+    ChangeAmended,
     /// A recheck found the fix in the proposal. The reason gives it as the proposal states it.
     FixAdopted,
     Regraded,
@@ -119,13 +121,14 @@ impl Concern {
     }
 
     /// The fix: as the proposal has adopted it, or else the changes on offer, in order.
-    /// One change may add to another, so only those that were turned down give way.
+    /// One change may add to another, so only those that were turned down or amended give way.
     pub fn changes(&self) -> Vec<&Line> {
         let is_fix = |entry: &Entry| entry.act.names_fix();
         let mut attempts = self.history.rsplit(|entry| entry.act == Act::Ruled(Status::Open));
         let latest = attempts.find(|entries| entries.iter().any(is_fix)).unwrap_or_default();
-        let adopted = latest.iter().rposition(|entry| entry.act == Act::FixAdopted).unwrap_or(0);
-        latest[adopted..].iter().filter(|entry| is_fix(entry)).map(|entry| &entry.reason).collect()
+        let replaces_earlier = |entry: &Entry| matches!(entry.act, Act::ChangeAmended | Act::FixAdopted);
+        let first = latest.iter().rposition(replaces_earlier).unwrap_or(0);
+        latest[first..].iter().filter(|entry| is_fix(entry)).map(|entry| &entry.reason).collect()
     }
 
     /// [`Concern::changes`], unless a model has since turned them down by keeping the concern open.
@@ -153,7 +156,8 @@ impl Concern {
     /// Whether it is open, and no change has been offered since it was raised or last ruled on.
     pub fn awaits_answer(&self) -> bool {
         let mut since_ruling = self.history.iter().rev().take_while(|entry| !matches!(entry.act, Act::Ruled(_)));
-        self.status() == Status::Open && !since_ruling.any(|entry| entry.act == Act::ChangeOffered)
+        let is_offer = |entry: &Entry| matches!(entry.act, Act::ChangeOffered | Act::ChangeAmended);
+        self.status() == Status::Open && !since_ruling.any(is_offer)
     }
 }
 
@@ -192,7 +196,7 @@ impl Status {
 impl Act {
     /// Whether the entry's reason is a fix.
     pub fn names_fix(self) -> bool {
-        matches!(self, Act::ChangeOffered | Act::FixAdopted)
+        matches!(self, Act::ChangeOffered | Act::ChangeAmended | Act::FixAdopted)
     }
 
     /// How a history entry starts.
@@ -200,6 +204,7 @@ impl Act {
         match self {
             Act::Raised => "Raised".into(),
             Act::ChangeOffered => "Change offered".into(),
+            Act::ChangeAmended => "Change amended".into(),
             Act::FixAdopted => "Fix adopted".into(),
             Act::Regraded => "Regraded".into(),
             Act::Ruled(Status::Open) => "Kept open".into(),

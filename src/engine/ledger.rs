@@ -103,10 +103,11 @@ impl Ledger {
     }
 
     /// False, and nothing is recorded, if the concern no longer stands.
-    pub fn offer_change(&mut self, author: &Author, id: ConcernId, change: &Line) -> bool {
+    pub fn offer_change(&mut self, author: &Author, id: ConcernId, change: &Line, replaces_earlier: bool) -> bool {
         let stands = self.get(id).is_some_and(Concern::stands);
         if stands {
-            self.append(id, author.entry(Act::ChangeOffered, None, change.clone()));
+            let act = if replaces_earlier { Act::ChangeAmended } else { Act::ChangeOffered };
+            self.append(id, author.entry(act, None, change.clone()));
         }
         stands
     }

@@ -273,7 +273,7 @@ impl<'a> EntryView<'a> {
         };
         let (act, status) = match entry.act {
             Act::Raised => ("raised", None),
-            Act::ChangeOffered => ("change_offered", None),
+            Act::ChangeOffered | Act::ChangeAmended => ("change_offered", None),
             Act::FixAdopted => ("fix_adopted", None),
             Act::Regraded => ("regraded", None),
             Act::Ruled(status) => ("ruled", Some(status.name())),

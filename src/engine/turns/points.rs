@@ -1,5 +1,7 @@
 //! The parts of a record that several kinds of turn share: concerns, rulings, evidence and a question.
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 use strum::IntoEnumIterator;
 
@@ -36,6 +38,9 @@ struct Change {
     #[serde(default)]
     concerns: Vec<ConcernId>,
     change: Line,
+    /// The concerns whose earlier changes give way to it.
+    #[serde(default)]
+    replaces: Vec<ConcernId>,
 }
 
 pub fn evidence() -> Named {
@@ -134,10 +139,12 @@ pub fn raise(
 /// Files each change under the concerns that it fixes. Returns the changes that fix none.
 fn offer(debate: &mut Debate, turn: &Turn, changes: Vec<Change>, effect: &mut Effect) -> Vec<Line> {
     let mut unattached = Vec::new();
-    for Change { mut concerns, change } in changes {
+    // Only a concern's first change in this turn replaces, so that the turn's own changes are all kept.
+    let mut to_replace: BTreeSet<ConcernId> = changes.iter().flat_map(|change| change.replaces.clone()).collect();
+    for Change { mut concerns, change, .. } in changes {
         concerns.sort();
         concerns.dedup();
-        concerns.retain(|id| debate.ledger.offer_change(&turn.author(), *id, &change));
+        concerns.retain(|id| debate.ledger.offer_change(&turn.author(), *id, &change, to_replace.remove(id)));
         for id in &concerns {
             effect.add("changes offered for", id);
         }

@@ -6,7 +6,7 @@ use crate::engine::debate::Debate;
 use crate::engine::effect::Effect;
 use crate::engine::reply::{BadReply, CheckedReply};
 use crate::engine::role::Role;
-use crate::engine::schema::{Field, Fields};
+use crate::engine::schema::{Field, Fields, List};
 use crate::engine::turn::Turn;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -40,6 +40,10 @@ impl TurnRules for ProponentTurn {
             change.push(("concerns", Field::list(id)));
         }
         change.push(("change", Field::LINE));
+        if let Some(id) = points::concern_id(debate.ledger.standing().filter(|concern| !concern.fixes().is_empty())) {
+            let meaning = "The concerns whose earlier changes this one takes the place of. Empty if it adds to them.";
+            change.push(("replaces", Field::List(List::of(id).or_missing().described(meaning.into()))));
+        }
         vec![("changes", Field::list(Field::object(change))), points::evidence(), points::question()]
     }
 

@@ -118,7 +118,7 @@ impl Timeline {
 fn mark(act: Act) -> &'static str {
     match act {
         Act::Raised => "raised",
-        Act::ChangeOffered | Act::FixAdopted => "offered",
+        Act::ChangeOffered | Act::ChangeAmended | Act::FixAdopted => "offered",
         Act::Regraded => "regraded",
         Act::Ruled(status) => status.name(),
     }

@@ -69,6 +69,38 @@ fn a_fix_that_was_turned_down_moves_into_the_history() {
 }
 
 #[test]
+fn an_amended_fix_takes_the_place_of_the_earlier_one_and_an_added_fix_does_not() {
+    let speakers = Speakers::start(|asked| {
+        asked.reply(match asked.turn.as_str() {
+            "Skeptic, round 1" => {
+                json!({"concerns": [concern("It drops mail", "blocker"), concern("It is slow", "major")]})
+            }
+            "Proponent (refined), round 1" => json!({"changes": [{"concerns": ["C1", "C2"], "change": "Add memory."}]}),
+            "Skeptic, round 2" => json!({"concerns": [concern("It has no owner", "minor")]}),
+            "Proponent (refined), round 2" => json!({"changes": [
+                {"concerns": ["C1", "C2"], "change": "Add an alert.", "replaces": []},
+                {"concerns": ["C1"], "change": "Add a server.", "replaces": ["C1"]},
+            ]}),
+            _ => json!({}),
+        })
+    });
+    let sandbox = Sandbox::new().with(&speakers);
+    sandbox.run(&["2"]).exits(0);
+    let concerns = &sandbox.run(&["show", "--json"]).exits(0).json()["concerns"];
+    assert_eq!(concerns[0]["changes"], json!(["Add an alert.", "Add a server."]));
+    assert_eq!(concerns[0]["history"][1]["reason"], "Add memory.");
+    assert_eq!(concerns[1]["changes"], json!(["Add memory.", "Add an alert."]));
+}
+
+#[test]
+fn the_check_says_once_how_to_clear_several_concerns() {
+    let sandbox = crowded();
+    let check = sandbox.run(&["check"]).exits(1);
+    assert_eq!(check.stdout.matches(": error: ").count(), 2);
+    assert_eq!(check.stdout.matches("  next: ").count(), 1);
+}
+
+#[test]
 fn a_fix_that_a_recheck_agrees_to_is_beside_its_concern() {
     let speakers = Speakers::start(|asked| {
         asked.reply(match asked.turn.as_str() {

@@ -154,7 +154,13 @@ fn entry(label: &str, value: &str) -> Option<Entry> {
     };
     let merged = verb.rsplit(' ').next().and_then(|id| id.parse().ok()).map(Status::Duplicate);
     let rulings = [Status::Open, Status::Addressed, Status::Resolved, Status::Accepted].into_iter().chain(merged);
-    let mut acts = rulings.map(Act::Ruled).chain([Act::Raised, Act::ChangeOffered, Act::FixAdopted, Act::Regraded]);
+    let mut acts = rulings.map(Act::Ruled).chain([
+        Act::Raised,
+        Act::ChangeOffered,
+        Act::ChangeAmended,
+        Act::FixAdopted,
+        Act::Regraded,
+    ]);
     let act = acts.find(|act| act.verb() == verb)?;
     let (actor, reason) = rest.split_once(':').unwrap_or((rest.strip_suffix('.').unwrap_or(rest), ""));
     Some(Entry {
