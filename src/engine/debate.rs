@@ -97,9 +97,11 @@ impl Debate {
         self.questions.iter().filter(|question| question.waits())
     }
 
-    /// Whether the verifier has spoken, even if it found nothing to check.
+    /// Whether facts have been checked, even if there was nothing to check.
     pub fn has_fact_check(&self) -> bool {
-        !self.claims.is_empty() || self.log.voices.iter().any(|voice| voice.role == Role::Verifier)
+        // The verifier also speaks in `debate verify`, which is no fact check.
+        let verifier_spoke = self.log.voices.iter().any(|voice| voice.role == Role::Verifier);
+        !self.claims.is_empty() || (self.plan.fact_check && verifier_spoke)
     }
 
     /// Every quote in the debate.

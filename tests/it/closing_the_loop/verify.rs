@@ -42,6 +42,14 @@ fn only_a_quote_from_the_code_clears_a_broken_commitment() {
 }
 
 #[test]
+fn verifying_adds_no_empty_fact_check() {
+    let sandbox = branch_with(GOOD_CODE);
+    sandbox.run(&["verify"]).exits(0);
+    assert_has(&sandbox.read(ARTIFACT), "## Implementation");
+    assert_lacks(&sandbox.read(ARTIFACT), "## Fact Check");
+}
+
+#[test]
 fn an_unproven_claim_and_a_departure_only_warn() {
     let departure =
         json!({"reason": "It mails in the request.", "evidence": [{"source": "queue.py", "quote": GOOD_CODE}]});
