@@ -36,8 +36,9 @@ pub struct Code {
     pub base: String,
     /// The commit that built the proposal.
     pub change: String,
-    /// A later commit that fixed the flaw and kept the feature.
-    pub fix: Option<String>,
+    /// Later commits that together fixed the flaw and kept the feature, the oldest first.
+    #[serde(default)]
+    pub fixes: Vec<String>,
 }
 
 #[derive(Deserialize)]

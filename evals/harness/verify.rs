@@ -28,7 +28,8 @@ pub fn run(args: &Args, case: &Case) -> Outcome<Option<Verified>> {
         return Ok(None);
     }
     let on_change = states(&product, code, "first", &[&code.change])?;
-    let on_fix = code.fix.as_ref().map(|fix| states(&product, code, "second", &[&code.change, fix])).transpose()?;
+    let fixed: Vec<&str> = [&code.change].into_iter().chain(&code.fixes).map(String::as_str).collect();
+    let on_fix = if code.fixes.is_empty() { None } else { Some(states(&product, code, "second", &fixed)?) };
     Ok(match (on_change, on_fix) {
         (None, _) | (_, Some(None)) => None,
         (Some(on_change), on_fix) => Some(Verified { on_change, on_fix: on_fix.flatten() }),
