@@ -133,7 +133,13 @@ pub fn blocks(text: &str, from: usize) -> Vec<Block> {
 /// Markdown wants a space in `###Title`, but what was meant is plain.
 fn unspaced_heading(text: &str, block: &Block) -> Option<Block> {
     let line = block.source(text).lines().next().filter(|_| block.shape == Shape::Paragraph)?;
-    let level = Some(line.len() - line.trim_start_matches('#').len()).filter(|level| (2..=6).contains(level))?;
+    // One `#` usually starts an issue number or a tag, but not in the artifact's title.
+    let is_title = block.range.start == 0 && line.contains("Debate:");
+    let shallowest = if is_title { 1 } else { 2 };
+    let level = line.len() - line.trim_start_matches('#').len();
+    if !(shallowest..=6).contains(&level) {
+        return None;
+    }
     let words = strict_blocks(&text[..block.range.start + line.len()], block.range.start).pop()?;
     let title = words.text.trim_start_matches('#').to_owned();
     Some(Block { text: title, ..Block::at(text, Shape::Heading(level as u8), words.range) })

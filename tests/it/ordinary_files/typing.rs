@@ -58,6 +58,14 @@ fn a_concern_can_be_added_in_many_ways() {
 }
 
 #[test]
+fn the_title_is_read_without_an_ordinary_space_after_its_hash() {
+    let (_, sandbox) = debated();
+    for typed in ["#Debate: ", "#\u{a0}Debate:\u{a0}"] {
+        assert_eq!(shown(&edited(&sandbox, "# Debate: ", typed))["title"], shown(&sandbox)["title"], "{typed}");
+    }
+}
+
+#[test]
 fn an_answer_can_be_typed_in_many_ways() {
     let (speakers, sandbox) = debated();
     for typed in [
