@@ -33,8 +33,12 @@ impl Brief {
         let mut gaps = Gaps::default();
         let decisions = Decisions::read(roots, thread, &mut gaps)?;
         let in_force = decisions.in_force();
-        if in_force.is_empty() && !readme.is_filled_in() {
-            return Err(nothing_proposed(&readme_name, &readme_text));
+        let mut warnings = Vec::new();
+        if !readme.is_filled_in() {
+            if in_force.is_empty() {
+                return Err(nothing_proposed(&readme_name, &readme_text));
+            }
+            warnings.push(format!("{readme_name} proposes nothing, so only the thread's decisions are debated."));
         }
 
         let title = readme.title.as_deref().and_then(thread_title).unwrap_or(&thread.name).to_owned();
@@ -84,6 +88,7 @@ impl Brief {
             files: covered,
             fingerprint: fingerprint::of_parts(&counted),
             v1_source: Some(v1_source),
+            warnings,
             gaps,
             to_scan,
             ..Brief::titled(title, &sections.join("\n\n"))?

@@ -245,6 +245,13 @@ fn an_untouched_template_is_refused() {
 }
 
 #[test]
+fn an_empty_readme_beside_a_decision_gets_a_warning() {
+    let files = [("threads/t/README.md", ""), ("threads/t/decisions/1.md", "# Keep\n\n**Status**: Accepted\n")];
+    let warnings = brief_in(&Fixture::with(&files)).unwrap().warnings;
+    assert_eq!(warnings, ["threads/t/README.md proposes nothing, so only the thread's decisions are debated."]);
+}
+
+#[test]
 fn retired_decisions_are_listed_but_not_included() {
     let brief = brief_in(&Fixture::with(&[
         ("threads/t/README.md", README),
