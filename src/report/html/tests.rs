@@ -13,8 +13,8 @@ use crate::text::prose::Prose;
 fn markup() -> Markup {
     let document = Document::default();
     let shown =
-        Shown { path: Path::new("/work/a.md"), name: "a.md", document: &document, quoted_files: Path::new("/work") };
-    Markup::new(&Page { path: Path::new("/work/out/page.html"), artifact: Some(shown), live: false, trouble: None })
+        Shown { path: Path::new("/site/a.md"), name: "a.md", document: &document, quoted_files: Path::new("/site") };
+    Markup::new(&Page { path: Path::new("/site/out/page.html"), artifact: Some(shown), live: false, trouble: None })
 }
 
 #[test]
